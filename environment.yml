@@ -1,0 +1,10 @@
+# The pinned toolchain. scripts/setup installs it into .tools where micromamba is present.
+channels: [conda-forge]
+dependencies:
+  - rust=1.96.0
+  - rust-std-wasm32-unknown-unknown=1.96.0
+  - trunk=0.21.14
+  - binaryen=121
+  - nodejs=26
+  - firefox=157.0
+  - geckodriver=0.37.1
