@@ -1,0 +1,52 @@
+//! What some cells say about their decimal mark. Shared by files and typed text.
+
+use crate::{Decimal, number};
+
+#[derive(Default)]
+pub struct Evidence<'a> {
+    only_point: usize,
+    only_comma: usize,
+    has_bare_hundreds: bool,
+    /// A cell such as 1,234, which is a different number under each mark.
+    pub doubtful: Option<&'a str>,
+}
+
+impl<'a> Evidence<'a> {
+    pub fn of(cells: impl Iterator<Item = &'a str>) -> Self {
+        let mut evidence = Self::default();
+        for cell in cells {
+            match (number::parse(cell, Decimal::Point), number::parse(cell, Decimal::Comma)) {
+                (Some(_), None) => evidence.only_point += 1,
+                (None, Some(_)) => evidence.only_comma += 1,
+                (Some(point), Some(comma)) if point != comma => evidence.doubtful = evidence.doubtful.or(Some(cell)),
+                (Some(whole), Some(_)) => evidence.has_bare_hundreds |= (100.0..1000.0).contains(&whole.abs()),
+                (None, None) => {}
+            }
+        }
+        evidence
+    }
+
+    /// The mark that most cells require.
+    pub fn proven(&self) -> Option<Decimal> {
+        let mark = if self.only_comma > self.only_point { Decimal::Comma } else { Decimal::Point };
+        (self.only_point + self.only_comma > 0).then_some(mark)
+    }
+
+    /// The likelier reading of a doubtful cell: its mark is decimal, unless it stands beside the likes of 963.
+    pub fn likely(&self) -> Option<Decimal> {
+        let written = if self.doubtful?.contains(',') { Decimal::Comma } else { Decimal::Point };
+        Some(if self.has_bare_hundreds { written.other() } else { written })
+    }
+}
+
+/// Whether lines such as `1,75` are two columns, not one with decimal commas: the first part counts upwards.
+pub fn counts_up_before_comma<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
+    let (mut before, mut count) = (f64::NEG_INFINITY, 0);
+    for line in lines {
+        match line.split_once(',').and_then(|(first, _)| number::parse(first.trim(), Decimal::Point)) {
+            Some(first) if first > before => (before, count) = (first, count + 1),
+            _ => return false,
+        }
+    }
+    count >= 3
+}

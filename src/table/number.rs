@@ -1,0 +1,112 @@
+//! One cell as a number or a gap. Shared by files and typed text.
+
+use crate::Decimal;
+
+const GAP_WORDS: [&str; 20] = [
+    "", "?", "-", "--", "---", "–", "—", "−", ".", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "np.nan", "nat", "none",
+    "null", "missing",
+];
+
+/// Whether a cell is one of the usual ways to write "no value".
+pub fn is_gap(cell: &str) -> bool {
+    GAP_WORDS.iter().any(|word| word.eq_ignore_ascii_case(cell))
+}
+
+impl Decimal {
+    pub(crate) fn other(self) -> Self {
+        match self {
+            Self::Point => Self::Comma,
+            Self::Comma => Self::Point,
+        }
+    }
+
+    fn mark(self) -> u8 {
+        match self {
+            Self::Point => b'.',
+            Self::Comma => b',',
+        }
+    }
+}
+
+/// A finite number written with this decimal mark.
+#[inline]
+pub fn parse(cell: &str, decimal: Decimal) -> Option<f64> {
+    short(cell.as_bytes(), decimal.mark()).or_else(|| general(cell, decimal))
+}
+
+/// As [`parse`], but takes the other mark where only that makes a number.
+#[inline]
+pub fn parse_preferring(cell: &str, decimal: Decimal) -> Option<f64> {
+    parse(cell, decimal).or_else(|| general(cell, decimal.other()))
+}
+
+/// Nearly every cell of a sensor file. Up to 15 digits and their power of ten are both exact, so one division
+/// rounds correctly, and a decimal comma needs no copy.
+#[inline]
+fn short(cell: &[u8], mark: u8) -> Option<f64> {
+    const TENS: [f64; 15] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
+    let negative = *cell.first()? == b'-';
+    let unsigned = &cell[usize::from(negative)..];
+    if unsigned.len() > TENS.len() || !unsigned.last()?.is_ascii_digit() {
+        return None;
+    }
+    let (mut digits, mut places) = (0i64, 0);
+    for (at, &byte) in unsigned.iter().enumerate() {
+        if byte.is_ascii_digit() {
+            digits = digits * 10 + i64::from(byte - b'0');
+        } else if byte == mark && places == 0 {
+            places = unsigned.len() - at - 1;
+        } else {
+            return None;
+        }
+    }
+    let size = digits as f64 / TENS[places];
+    Some(if negative { -size } else { size })
+}
+
+fn general(cell: &str, decimal: Decimal) -> Option<f64> {
+    let as_rust_writes_it = if decimal == Decimal::Point || !cell.contains('.') { cell.parse().ok() } else { None };
+    let value: f64 = as_rust_writes_it.or_else(|| {
+        // Accountants write a negative as (5) or 5-.
+        match cell.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).or_else(|| cell.strip_suffix('-')) {
+            Some(size) => respelt(size, decimal).filter(|size| *size >= 0.0).map(|size| -size),
+            None => respelt(cell, decimal),
+        }
+    })?;
+    value.is_finite().then_some(value)
+}
+
+/// Parses after dropping thousands separators and putting other spellings into ASCII.
+fn respelt(cell: &str, decimal: Decimal) -> Option<f64> {
+    let mut plain = [0u8; 64];
+    let (mut length, mut run) = (0, 0);
+    let (mut grouped, mut whole_part) = (false, true);
+    for letter in cell.chars() {
+        let byte = match letter {
+            '−' | '–' | '‐' | '‑' => b'-',
+            '\u{a0}' | '\u{2009}' | '\u{202f}' | '\'' | '’' => b' ',
+            '！'..='～' => (letter as u32 - 0xfee0) as u8,
+            _ => u8::try_from(letter).ok()?,
+        };
+        if byte == b' ' || byte == decimal.other().mark() {
+            let first_group = (1..=3).contains(&run) && plain[length - run] != b'0';
+            if !whole_part || !(if grouped { run == 3 } else { first_group }) {
+                return None;
+            }
+            (grouped, run) = (true, 0);
+            continue;
+        }
+        *plain.get_mut(length)? = match byte {
+            b'0'..=b'9' | b'-' | b'+' | b'e' | b'E' => byte,
+            _ if byte == decimal.mark() => b'.',
+            _ => return None,
+        };
+        length += 1;
+        whole_part &= byte.is_ascii_digit() || (length == 1 && byte != decimal.mark());
+        run += usize::from(whole_part && byte.is_ascii_digit());
+    }
+    if grouped && run != 3 {
+        return None;
+    }
+    str::from_utf8(&plain[..length]).ok()?.parse().ok()
+}

@@ -1,0 +1,52 @@
+//! The guesses that a user can override.
+
+use serde::{Deserialize, Serialize};
+
+/// How to read a file. `None` means guess.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+pub struct Options {
+    pub sheet: Option<String>,
+    /// A WHATWG label such as `windows-1252`.
+    pub encoding: Option<String>,
+    pub separator: Option<Separator>,
+    pub decimal: Option<Decimal>,
+    /// The first line of data, counted from 1.
+    pub first_line: Option<usize>,
+    /// The line that names the columns, or 0 for none.
+    pub header_line: Option<usize>,
+    pub date_order: Option<DateOrder>,
+    pub time_column: Option<usize>,
+    /// Read -9999 and the like as numbers.
+    pub keep_markers: bool,
+    /// Do not turn a newest-first file round.
+    pub keep_order: bool,
+}
+
+/// What stands between two cells.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Separator {
+    Comma,
+    Semicolon,
+    Tab,
+    Bar,
+    Spaces,
+}
+
+/// The decimal mark. The other mark may then separate thousands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Decimal {
+    Point,
+    Comma,
+}
+
+/// How to read a date such as 01/02/03.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum DateOrder {
+    DayFirst,
+    MonthFirst,
+    YearFirst,
+}

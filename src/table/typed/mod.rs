@@ -1,0 +1,75 @@
+//! Numbers as people type and paste them.
+//!
+//! This is part of the first page load, so it must not reach the code for CSV, dates, encodings or workbooks.
+//!
+//! ```
+//! use kalman_table::typed::{Typed, rows};
+//! assert_eq!(rows("73,5 72,1", 1), Ok(Typed::Rows(vec![73.5, 72.1])));
+//! ```
+
+pub(crate) mod list;
+mod shape;
+
+use crate::{Decimal, Problem, number, problem::excerpt};
+use list::{List, Row};
+use serde::{Deserialize, Serialize};
+
+/// What some typed text turned out to be.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Typed {
+    /// Row-major, with NaN for gaps.
+    Rows(Vec<f64>),
+    /// It has a header, dates or another number of columns: give it to [`crate::Reader`].
+    Table,
+}
+
+/// One finite number, with a decimal point or a decimal comma.
+pub fn number(text: &str) -> Option<f64> {
+    let text = text.trim();
+    number::parse_preferring(text, if text.contains('.') { Decimal::Point } else { Decimal::Comma })
+}
+
+/// Rows of `width` numbers. With a width of 1, any list.
+pub fn rows(text: &str, width: usize) -> Result<Typed, Problem> {
+    let list = List::split(text, width);
+    if shape::is_table(&list, width) {
+        return Ok(Typed::Table);
+    }
+    values(&list, width).map(Typed::Rows)
+}
+
+pub(crate) fn values(list: &List, width: usize) -> Result<Vec<f64>, Problem> {
+    let mut values = Vec::with_capacity(list.entries.len());
+    let blanks_are_gaps = shape::blank_lines_are_gaps(&list.rows);
+    for (index, row) in list.rows.iter().enumerate() {
+        if blanks_are_gaps && index > 0 {
+            values.resize(values.len() + row.blanks_before * width, f64::NAN);
+        }
+        for entry in list.entries_of(row) {
+            let value = number::parse_preferring(entry, list.decimal).or(number::is_gap(entry).then_some(f64::NAN));
+            values.push(value.ok_or_else(|| typo(list, entry, values.len() + 1))?);
+        }
+        if width > 1 && !row.holds(width) {
+            return Err(wrong_length(list, row, width));
+        } else if row.entries.len() < width {
+            values.push(f64::NAN);
+        }
+    }
+    Ok(values)
+}
+
+fn typo(list: &List, entry: &str, position: usize) -> Problem {
+    let message = format!("Entry {position}, “{}”, is not a number. Correct it, or write ? for a gap.", excerpt(entry));
+    let span = list.span_of(entry);
+    Problem { message, line: Some(list.line_at(span.start)), span: Some(span) }
+}
+
+fn wrong_length(list: &List, row: &Row, width: usize) -> Problem {
+    let (line, count) = (list.line_at(row.span.start), row.entries.len());
+    let values = if count == 1 { "value" } else { "values" };
+    let message = format!(
+        "Line {line} has {count} {values}, but each row needs {width}. Write one row a line, with ? for a gap."
+    );
+    Problem { message, line: Some(line), span: Some(row.span.clone()) }
+}
