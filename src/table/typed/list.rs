@@ -48,6 +48,11 @@ impl<'a> List<'a> {
         &self.entries[row.entries.clone()]
     }
 
+    pub fn is_mostly_numbers(&self) -> bool {
+        let numbers = self.entries.iter().filter(|entry| number::parse_preferring(entry, self.decimal).is_some());
+        numbers.count() * 2 > self.entries.len()
+    }
+
     pub fn span_of(&self, part: &str) -> Range<usize> {
         let start = part.as_ptr().addr() - self.text.as_ptr().addr();
         start..start + part.len()

@@ -8,7 +8,7 @@
 //! ```
 
 pub(crate) mod list;
-mod shape;
+pub(crate) mod shape;
 
 use crate::{Decimal, Problem, number, problem::excerpt};
 use list::{List, Row};

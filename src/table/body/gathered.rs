@@ -1,0 +1,129 @@
+//! One column while its rows come in.
+
+use super::Lines;
+use crate::{
+    Column, Decimal, Kind, Texts,
+    cell::Vocabulary,
+    layout::{
+        Layout,
+        role::{Role, Value},
+    },
+    markers, number,
+    problem::excerpt,
+    report::{Report, counted},
+    series::{Series, Trend, push_if_changed},
+    time::{date_order, stamp::WrittenDate},
+};
+
+#[derive(Clone, Default)]
+pub struct Gathered {
+    /// For a time, the seconds since midnight. Its date has to wait until the whole column shows the order of
+    /// day and month.
+    values: Vec<f64>,
+    text: Texts,
+    /// The first row of each run of one date, and of one offset.
+    dates: Vec<(usize, Option<WrittenDate>)>,
+    offsets: Vec<(usize, i32)>,
+    /// The rows that held something else, and what the first of them held.
+    misfits: Vec<usize>,
+    first_misfit: String,
+}
+
+impl Gathered {
+    pub fn expect(&mut self, rows: usize) {
+        if !self.values.is_empty() {
+            self.values.reserve_exact(rows.saturating_sub(self.values.len()));
+        }
+    }
+
+    #[inline]
+    pub fn push(&mut self, value: Value, cell: &str) {
+        let row = self.values.len();
+        let value = match value {
+            Value::Number(number) => number,
+            Value::Text => return self.text.push(cell),
+            Value::Gap => f64::NAN,
+            Value::Misfit => {
+                if self.misfits.is_empty() {
+                    self.first_misfit = excerpt(cell);
+                }
+                self.misfits.push(row);
+                f64::NAN
+            }
+            Value::Stamp(stamp) => {
+                push_if_changed(&mut self.dates, row, stamp.date);
+                if let Some(offset) = stamp.offset {
+                    push_if_changed(&mut self.offsets, row, offset);
+                }
+                stamp.seconds - f64::from(stamp.offset.unwrap_or(0))
+            }
+        };
+        self.values.push(value);
+    }
+
+    pub fn truncate(&mut self, rows: usize) {
+        self.values.truncate(rows);
+        self.text.truncate(rows);
+        while self.dates.pop_if(|(row, _)| *row >= rows).is_some() {}
+        while self.offsets.pop_if(|(row, _)| *row >= rows).is_some() {}
+        while self.misfits.pop_if(|row| *row >= rows).is_some() {}
+    }
+
+    pub fn finish(mut self, index: usize, layout: &Layout, lines: &Lines, report: &mut Report) -> Series {
+        let heading = &layout.headings[index];
+        let is_named = !heading.name.is_empty();
+        let name = if is_named { heading.name.clone() } else { format!("Column {}", index + 1) };
+        let (mut unit, mut has_dates) = (heading.unit.clone(), false);
+        let kind = match &layout.shape.roles[index] {
+            Role::Number(notation) => {
+                unit = Some(notation.unit.clone()).filter(|unit| !unit.is_empty()).or(unit);
+                Kind::Number
+            }
+            Role::Time => {
+                has_dates = date_order::add_dates(&mut self.values, &self.dates, &name, report);
+                Kind::Time
+            }
+            Role::Text(decimal) => self.take_late_numbers(*decimal),
+        };
+        if let Some(&row) = self.misfits.first() {
+            let (cells, wanted) =
+                (counted(self.misfits.len(), "cell"), if kind == Kind::Time { "time" } else { "number" });
+            let (example, line) = (&self.first_misfit, lines.of(row));
+            report.note(format!(
+                "“{name}” has {cells} with no {wanted}, read as gaps: first “{example}” on line {line}."
+            ));
+        }
+        let mut trend = Trend::of(&self.values);
+        if kind == Kind::Number && !report.given.keep_markers && markers::clear(&mut self.values, &trend, &name, report)
+        {
+            trend = Trend::of(&self.values);
+        }
+        let column = Column { name, unit, kind, values: self.values, text: self.text };
+        Series { column, is_named, has_dates, offsets: self.offsets, trend }
+    }
+
+    /// A sensor may be silent, or write "Ice", through all the lines from which the layout was guessed.
+    fn take_late_numbers(&mut self, decimal: Decimal) -> Kind {
+        let (mut words, mut has_words, mut has_numbers) = (Vocabulary::default(), false, false);
+        for cell in self.text.iter().filter(|cell| !cell.is_empty()) {
+            if words.has(cell) || number::is_gap(cell) {
+                continue;
+            } else if number::parse_preferring(cell, decimal).is_some() {
+                has_numbers = true;
+            } else {
+                words.add(cell);
+                has_words = true;
+            }
+            if !words.is_small() {
+                return Kind::Text;
+            }
+        }
+        if has_words && !has_numbers {
+            return Kind::Text;
+        }
+        let (text, role) = (std::mem::take(&mut self.text), Role::number(decimal, "", ""));
+        self.values.reserve_exact(text.len());
+        text.iter().for_each(|cell| self.push(role.read(cell), cell));
+        Kind::Number
+    }
+}

@@ -1,0 +1,185 @@
+//! Reads every row into columns, passing over whatever is not data.
+
+mod gathered;
+mod lines;
+
+use crate::{
+    Problem,
+    layout::{
+        Layout,
+        fit::{Fit, Verdict},
+    },
+    limits::{MAX_CELLS, MAX_ROWS},
+    problem::excerpt,
+    records::{Record, Records},
+    report::{LineTally, Report},
+    series::Series,
+};
+use gathered::Gathered;
+pub use lines::Lines;
+
+const PREVIEW_ROWS: usize = 6;
+
+pub struct Body {
+    layout: Layout,
+    columns: Vec<Gathered>,
+    pub rows: usize,
+    pub lines: Lines,
+    pub preview: Vec<Vec<String>>,
+    /// The rows up to the last that is surely data. Any after it are a footer.
+    sure_rows: usize,
+    most_rows: usize,
+    next_line: usize,
+    /// Since the last row.
+    blank_lines: usize,
+    skipped: LineTally,
+    blank: LineTally,
+    overlong: LineTally,
+}
+
+impl Body {
+    pub fn new(layout: Layout) -> Self {
+        Self {
+            columns: vec![Gathered::default(); layout.headings.len()],
+            most_rows: MAX_ROWS.min(MAX_CELLS / layout.headings.len().max(1)),
+            layout,
+            rows: 0,
+            lines: Lines::default(),
+            preview: vec![],
+            sure_rows: 0,
+            next_line: 1,
+            blank_lines: 0,
+            skipped: LineTally::default(),
+            blank: LineTally::default(),
+            overlong: LineTally::default(),
+        }
+    }
+
+    pub fn line(&self) -> usize {
+        self.next_line
+    }
+
+    pub fn width(&self) -> usize {
+        self.columns.len()
+    }
+
+    /// Reads the whole records in `text`, which reaches `progress` of the way through the file.
+    /// Returns how many bytes they took.
+    pub fn read(&mut self, text: &str, is_last_text: bool, progress: f64) -> Result<usize, Problem> {
+        let is_first_text = self.next_line == 1;
+        let mut records = Records::new(text, is_last_text, self.layout.dialect, self.next_line);
+        let mut record = Record::default();
+        while records.read(&mut record) {
+            if record.line < self.layout.first_line {
+                continue;
+            } else if record.is_comment {
+                self.skipped.add(record.line);
+            } else if record.is_blank() {
+                self.blank_lines += 1;
+            } else {
+                if let Some(alignment) = &self.layout.alignment {
+                    alignment.spread(&mut record);
+                }
+                self.settle_blank_lines(record.line)?;
+                self.add(&record)?;
+            }
+        }
+        if is_first_text && progress > 0.0 {
+            // Growing by doubling would strand as much memory again, which wasm never gives back.
+            let expected = ((1.05 * self.rows as f64 / progress) as usize).min(self.most_rows);
+            self.columns.iter_mut().for_each(|column| column.expect(expected));
+        }
+        self.next_line = records.line;
+        Ok(records.used)
+    }
+
+    #[inline]
+    fn settle_blank_lines(&mut self, next_line: usize) -> Result<(), Problem> {
+        for line in next_line - std::mem::take(&mut self.blank_lines)..next_line {
+            if self.layout.blanks_are_gaps {
+                self.add(&Record { cells: vec!["".into()], line, ..Record::default() })?;
+            } else {
+                self.blank.add(line);
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, record: &Record) -> Result<(), Problem> {
+        let shape = &self.layout.shape;
+        let mut fit = Fit::default();
+        for (index, (column, role)) in self.columns.iter_mut().zip(&shape.roles).enumerate() {
+            let cell = record.cell(index);
+            let value = role.read(cell);
+            fit.add(shape, index, &value);
+            column.push(value, cell);
+        }
+        let verdict = shape.verdict(&fit, record);
+        let is_repeat = || self.layout.preamble.iter().any(|line| line == record.text);
+        if verdict == Verdict::NotData || (verdict == Verdict::Doubtful && is_repeat()) {
+            self.skipped.add(record.line);
+            self.truncate(self.rows);
+            return Ok(());
+        } else if self.rows == self.most_rows {
+            return Err(self.too_many_rows(record.line));
+        }
+        if record.cells.len() > self.width() && record.reach() > self.width() {
+            self.overlong.add(record.line);
+        }
+        if self.rows < PREVIEW_ROWS {
+            self.preview.push((0..self.width()).map(|column| excerpt(record.cell(column))).collect());
+        }
+        self.lines.push(self.rows, record.line);
+        self.rows += 1;
+        if verdict == Verdict::Data {
+            self.sure_rows = self.rows;
+        }
+        Ok(())
+    }
+
+    fn truncate(&mut self, rows: usize) {
+        self.rows = rows;
+        self.columns.iter_mut().for_each(|column| column.truncate(rows));
+        self.preview.truncate(rows);
+    }
+
+    fn too_many_rows(&self, line: usize) -> Problem {
+        let limit = match self.most_rows {
+            MAX_ROWS => format!("{} million rows", MAX_ROWS / 1_000_000),
+            rows => format!("{} million cells ({rows} rows of {} columns)", MAX_CELLS / 1_000_000, self.width()),
+        };
+        Problem::on_line(
+            line,
+            format!("At line {line} the table passes the limit of {limit}. Split the file into parts."),
+        )
+    }
+
+    /// Drops the footer, and notes what was passed over.
+    pub fn end(&mut self, report: &mut Report) -> Result<(), Problem> {
+        if self.sure_rows == 0 {
+            let line = self.layout.first_line;
+            return Err(Problem::on_line(
+                line,
+                format!("No numbers were found from line {line} on. Check the separator."),
+            ));
+        }
+        let mut footer = LineTally::default();
+        (self.sure_rows..self.rows).for_each(|row| footer.add(self.lines.of(row)));
+        self.truncate(self.sure_rows);
+        for (tally, what) in [
+            (&self.skipped, "Repeated headers, comments or other text among the data were skipped"),
+            (&self.blank, "Blank rows were skipped"),
+            (&self.overlong, "Cells beyond the last column were skipped"),
+            (&footer, "A footer was skipped"),
+        ] {
+            report.notes.extend(tally.described().map(|lines| format!("{what}: {lines}.")));
+        }
+        Ok(())
+    }
+
+    /// `None` past the last column.
+    pub fn finish_column(&mut self, index: usize, report: &mut Report) -> Option<Series> {
+        let gathered = std::mem::take(self.columns.get_mut(index)?);
+        Some(gathered.finish(index, &self.layout, &self.lines, report))
+    }
+}

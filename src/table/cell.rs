@@ -1,0 +1,67 @@
+//! What one cell looks like, before anything is known of its column.
+
+use crate::{Decimal, number, time::stamp::Stamp};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Look<'a> {
+    Gap,
+    Number,
+    /// A number with a label or a unit, as in `T=21.5` or `21.5 °C`.
+    Labelled {
+        before: &'a str,
+        after: &'a str,
+    },
+    Time,
+    Word,
+}
+
+impl<'a> Look<'a> {
+    pub fn of(cell: &'a str) -> Self {
+        if number::parse_preferring(cell, Decimal::Point).is_some() {
+            Self::Number
+        } else if number::is_gap(cell) {
+            Self::Gap
+        } else if Stamp::parse(cell).is_some_and(|stamp| stamp.is_possible()) {
+            Self::Time
+        } else {
+            labelled(cell).unwrap_or(Self::Word)
+        }
+    }
+
+    pub fn is_value(self) -> bool {
+        !matches!(self, Self::Gap | Self::Word)
+    }
+}
+
+fn labelled(cell: &str) -> Option<Look<'_>> {
+    const CURRENCIES: [char; 4] = ['$', '€', '£', '¥'];
+    let is_unit_start =
+        |letter: char| letter.is_alphabetic() || "°%‰℃".contains(letter) || CURRENCIES.contains(&letter);
+    let label = cell.find(['=', ':']).filter(|_| cell.starts_with(char::is_alphabetic)).map(|mark| mark + 1);
+    let (before, rest) = cell.split_at(label.unwrap_or(cell.len() - cell.trim_start_matches(CURRENCIES).len()));
+    let (digits, after) = rest.split_at(rest.find(is_unit_start).unwrap_or(rest.len()));
+    let is_one_word = |part: &str| !part.contains([',', ';', '|', '\t', ' ']);
+    number::parse_preferring(digits.trim(), Decimal::Point)?;
+    (is_one_word(before) && is_one_word(after) && after.chars().count() <= 8)
+        .then_some(Look::Labelled { before, after })
+}
+
+/// The different words in a column. A column of numbers has few: "Ice", "fehlt", "ERR".
+#[derive(Default)]
+pub struct Vocabulary<'a>(Vec<&'a str>);
+
+impl<'a> Vocabulary<'a> {
+    pub fn add(&mut self, word: &'a str) {
+        if self.is_small() && !self.has(word) {
+            self.0.push(word);
+        }
+    }
+
+    pub fn has(&self, word: &str) -> bool {
+        self.0.contains(&word)
+    }
+
+    pub fn is_small(&self) -> bool {
+        self.0.len() <= 3
+    }
+}

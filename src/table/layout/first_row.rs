@@ -1,0 +1,47 @@
+//! Finds where the data starts: at a run of like rows, and then as far back as such rows go.
+
+use super::{
+    fit::{Shape, Verdict},
+    role,
+    sample::{Sample, has_values},
+};
+use crate::{Options, limits::MAX_COLUMNS, records::Record, report::Report};
+
+/// An index into the sample's records.
+pub fn find(sample: &Sample, given: &Options) -> Option<usize> {
+    let records = &sample.records;
+    if let Some(line) = given.first_line {
+        return records.iter().position(|record| record.line >= line);
+    }
+    let start = records.iter().position(|record| record.line > given.header_line.unwrap_or(0))?;
+    let is_usual = |record: &Record| record.cells.len() == sample.width && has_values(record);
+    let usual: Vec<&Record> = records[start..].iter().filter(|record| is_usual(record)).collect();
+    let roles = role::infer(&usual, sample.width.min(MAX_COLUMNS), sample.dialect, &mut Report::new(given.clone()));
+    let shape = Shape::new(roles, sample.width);
+    let is_data = |at: usize| shape.judge(&records[at]) == Verdict::Data && !numbers_the_columns(&records[at]);
+
+    let starts_run = |at: usize, length: usize| {
+        at + length <= records.len() && (at..at + length).all(|at| is_usual(&records[at]) && is_data(at))
+    };
+    let mut first = [3, 1].into_iter().find_map(|length| (start..records.len()).find(|&at| starts_run(at, length)))?;
+    for at in (start..first).rev() {
+        let record = &records[at];
+        if is_data(at) && (record.cells.len() > 1 || sample.width == 1) {
+            first = at;
+        } else if !record.is_comment
+            && shape.judge(record) == Verdict::NotData
+            && record.filled().count() * 2 > sample.width.max(2)
+            && !records[..at].iter().any(|earlier| earlier.text == record.text)
+        {
+            // A header, and not a repeat of one: numbers above it belong to the preamble.
+            break;
+        }
+    }
+    Some(first)
+}
+
+/// The header of a data frame whose columns have no names: `,0,1,2`.
+fn numbers_the_columns(record: &Record) -> bool {
+    let counts_from_zero = || record.cells[1..].iter().enumerate().all(|(index, cell)| *cell == index.to_string());
+    record.line == 1 && record.cell(0).is_empty() && counts_from_zero()
+}

@@ -1,0 +1,163 @@
+//! Finds the names and units of the columns among the lines above the data.
+
+use super::{Alignment, sample::Sample};
+use crate::{
+    Problem, Separator,
+    cell::Look,
+    names,
+    records::{COMMENT_MARKS, Record},
+    report::Report,
+};
+use std::collections::BTreeSet;
+
+/// Names, units, formats and a rule can stand between a title and the data.
+const TALLEST_HEADER: usize = 5;
+
+#[derive(Clone, Default)]
+pub struct Heading {
+    /// Empty if there is none.
+    pub name: String,
+    pub unit: Option<String>,
+}
+
+pub fn read(
+    above: &[Record],
+    rows: &[&Record],
+    sample: &Sample,
+    alignment: Option<&Alignment>,
+    report: &mut Report,
+) -> Result<Vec<Heading>, Problem> {
+    let is_spaced = sample.dialect.separator == Separator::Spaces;
+    let placer = Placer { width: sample.width, is_spaced, alignment, time_after_date: time_after_date(rows) };
+    let chosen = match report.given.header_line {
+        None => likeliest(above, &placer),
+        Some(0) => None,
+        Some(line) => Some(above.iter().position(|record| record.line == line).ok_or_else(|| {
+            Problem::on_line(line, format!("Line {line} holds no names above the data. Choose another header line."))
+        })?),
+    };
+    report.understood.header_line = Some(chosen.map_or(0, |at| above[at].line));
+    let Some(at) = chosen else {
+        report.note("No line names the columns, so they are numbered.");
+        return Ok(vec![]);
+    };
+    let mut names = placer.cells(&above[at]);
+    names.truncate(names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1));
+    let units =
+        above.get(at + 1).map(|record| placer.cells(record)).filter(|cells| are_units(cells)).unwrap_or_default();
+    let heading = |(column, name): (usize, String)| {
+        let below =
+            units.get(column).map(|unit| unit.trim_matches(['(', ')', '[', ']'])).filter(|unit| !unit.is_empty());
+        Heading { unit: below.or(names::unit_in(&name)).map(String::from), name }
+    };
+    Ok(names.into_iter().enumerate().map(heading).collect())
+}
+
+/// The line with a different name over the most columns, in the block that ends nearest the data.
+fn likeliest(above: &[Record], placer: &Placer) -> Option<usize> {
+    let mut best = None;
+    for at in (0..above.len()).rev().take(TALLEST_HEADER) {
+        let record = &above[at];
+        let is_apart = above
+            .get(at + 1)
+            .is_some_and(|next| next.line > record.line + 1 || (record.is_comment && !next.is_comment));
+        if is_apart && best.is_some_and(|(_, score)| score > 2 * placer.width as isize) {
+            break;
+        }
+        let score = score(record, placer);
+        // Names stand over their units. But in a narrow table, a line of the preamble is as wide as the header.
+        let wins_ties = isize::from(placer.width > 2);
+        if score > 0 && best.is_none_or(|(_, best)| score + wins_ties > best) {
+            best = Some((at, score));
+        }
+    }
+    best.map(|(at, _)| at)
+}
+
+/// Four points for each name.
+fn score(record: &Record, placer: &Placer) -> isize {
+    let cells = placer.cells(record);
+    let filled = || cells.iter().take(placer.width).filter(|cell| !cell.is_empty());
+    let names = filled().collect::<BTreeSet<_>>().len();
+    let has_names = filled().any(|cell| cell.contains(char::is_alphanumeric));
+    let is_short = record.cells.len() * 2 <= placer.width && names * 2 <= placer.width;
+    let is_remark =
+        record.is_comment && if placer.is_spaced { placer.is_sentence(record) } else { cells.len() != placer.width };
+    if !has_names || is_short || is_remark || record.text.starts_with("sep=") || record.text.starts_with("```") {
+        return 0;
+    }
+    let values = filled().filter(|cell| matches!(Look::of(cell), Look::Number | Look::Time)).count();
+    let units = filled().filter(|cell| names::is_unit_or_format(cell)).count();
+    let labels = filled().filter(|cell| cell.ends_with(':')).count();
+    let surplus = record.reach().saturating_sub(placer.width + usize::from(record.is_comment));
+    let fines = 2 * (values + labels) + surplus.min(2 * names) + usize::from(record.is_comment);
+    let fines = fines + if units * 2 >= names { units } else { 0 };
+    (4 * names as isize - fines as isize).max(1)
+}
+
+fn are_units(cells: &[String]) -> bool {
+    let filled = || cells.iter().filter(|cell| !cell.is_empty());
+    let is_format_or_rule =
+        |cell: &String| cell.starts_with(|first: char| first.is_ascii_digit() || "-=:".contains(first));
+    filled().filter(|cell| is_format_or_rule(cell)).count() * 2 <= filled().count()
+        && filled().any(|cell| names::is_unit_or_format(cell))
+}
+
+/// The column of clock times that spaces have cut off from their dates.
+fn time_after_date(rows: &[&Record]) -> Option<usize> {
+    let cells = &rows.first()?.cells;
+    cells.windows(2).position(|pair| pair.iter().all(|cell| Look::of(cell) == Look::Time)).map(|date| date + 1)
+}
+
+/// Puts the words of a header line over their columns.
+struct Placer<'a> {
+    width: usize,
+    is_spaced: bool,
+    alignment: Option<&'a Alignment>,
+    time_after_date: Option<usize>,
+}
+
+impl Placer<'_> {
+    fn cells(&self, record: &Record) -> Vec<String> {
+        let mut cells: Vec<String> = record.cells.iter().map(|cell| tidy(cell)).collect();
+        let mut skipped = 0;
+        if let Some(name) = COMMENT_MARKS.iter().find_map(|mark| record.cell(0).strip_prefix(mark)) {
+            if !name.is_empty() {
+                cells[0] = tidy(name);
+            } else if self.is_spaced && (cells.len() != self.width || self.alignment.is_some()) {
+                cells.remove(0);
+                skipped = 1;
+            }
+        }
+        if !self.is_spaced || cells.len() == self.width {
+            return cells;
+        }
+        match (self.time_after_date, self.alignment) {
+            (Some(time), _) if cells.len() + 1 == self.width && time <= cells.len() => {
+                cells.insert(time, String::new())
+            }
+            (_, Some(alignment)) => {
+                let mut placed = vec![String::new(); self.width];
+                for (word, place) in cells.iter().zip(record.places().skip(skipped)) {
+                    let name = &mut placed[alignment.column_at(&place)];
+                    *name = tidy(&format!("{name} {word}"));
+                }
+                return placed;
+            }
+            _ => cells.truncate(self.width),
+        }
+        cells
+    }
+
+    /// Names in a comment are either one to a column or spaced out to stand over theirs.
+    fn is_sentence(&self, record: &Record) -> bool {
+        let words = record.cells.len() - usize::from(COMMENT_MARKS.contains(&record.cell(0)));
+        words != self.width && !(self.alignment.is_some() && record.text.matches("  ").count() >= self.width)
+    }
+}
+
+/// Single-spaced, and without the apostrophe that keeps a spreadsheet from taking a name as a formula.
+fn tidy(name: &str) -> String {
+    let name = name.strip_prefix('\'').filter(|rest| rest.starts_with(['=', '+', '-', '@'])).unwrap_or(name);
+    name.split_whitespace().collect::<Vec<_>>().join(" ")
+}

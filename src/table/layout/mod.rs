@@ -1,0 +1,109 @@
+//! Finds the table in a file's first lines: its separator, its first row, its header and what each column holds.
+
+mod aligned;
+mod first_row;
+pub mod fit;
+mod header;
+pub mod role;
+mod sample;
+mod separator;
+
+use crate::{
+    Problem, Separator,
+    limits::MAX_COLUMNS,
+    records::{Dialect, Record},
+    report::{LineTally, Report},
+};
+pub use aligned::Alignment;
+use fit::{Shape, Verdict};
+pub use header::Heading;
+
+pub struct Layout {
+    pub dialect: Dialect,
+    pub first_line: usize,
+    pub shape: Shape,
+    /// One for each column.
+    pub headings: Vec<Heading>,
+    /// Where the columns lie, if spaces line them up.
+    pub alignment: Option<Alignment>,
+    /// The last lines above the data, to know them if they come again.
+    pub preamble: Vec<String>,
+    /// In a single column, a blank line is an empty cell.
+    pub blanks_are_gaps: bool,
+    /// The rows of data among the first lines.
+    pub sampled_rows: usize,
+}
+
+impl Layout {
+    pub fn find(text: &str, report: &mut Report) -> Result<Self, Problem> {
+        let sample = separator::choose(text, report).ok_or_else(|| no_table(report))?;
+        let records = &sample.records;
+        let first = first_row::find(&sample, &report.given).ok_or_else(|| no_table(report))?;
+        let (above, below) = records.split_at(first);
+        let rows: Vec<&Record> = below.iter().filter(|record| sample::has_values(record)).collect();
+        let reach = rows.iter().map(|row| row.reach()).filter(|&reach| reach <= sample.width + 50).max().unwrap_or(1);
+        let is_spaced = sample.dialect.separator == Separator::Spaces;
+        let alignment = Alignment::find(&rows, sample.width).filter(|_| is_spaced);
+
+        let mut headings = header::read(above, &rows, &sample, alignment.as_ref(), report)?;
+        headings.resize(reach.max(headings.len()), Heading::default());
+        if headings.len() > MAX_COLUMNS {
+            let message =
+                format!("This table has more than the limit of {MAX_COLUMNS} columns. Keep only those you need.");
+            return Err(Problem::new(message));
+        }
+        let whole_rows: Vec<&Record> =
+            rows.iter().copied().filter(|row| alignment.is_none() || row.cells.len() >= sample.width).collect();
+        let shape = Shape::new(role::infer(&whole_rows, headings.len(), sample.dialect, report), sample.width);
+        if report.given.first_line.is_none() && is_prose(below, &shape, is_spaced) {
+            return Err(no_table(report));
+        }
+
+        let first_line = report.given.first_line.unwrap_or(below[0].line);
+        (report.understood.separator, report.understood.first_line) =
+            (Some(sample.dialect.separator), Some(first_line));
+        note_skipped(above, report);
+        Ok(Self {
+            dialect: sample.dialect,
+            first_line,
+            blanks_are_gaps: headings.len() == 1 && !is_double_spaced(below),
+            preamble: above.iter().rev().take(30).map(|record| record.text.into()).collect(),
+            sampled_rows: rows.len(),
+            shape,
+            headings,
+            alignment,
+        })
+    }
+}
+
+fn no_table(report: &Report) -> Problem {
+    match report.given.first_line {
+        Some(line) => {
+            Problem::on_line(line, format!("No rows of numbers start at line {line}. Choose an earlier line."))
+        }
+        None => Problem::new(
+            "No table was found: this is text without rows of numbers. Choose a file with one reading on each line.",
+        ),
+    }
+}
+
+/// Sentences that mention a number do not repeat one pattern line after line.
+fn is_prose(records: &[Record], shape: &Shape, is_spaced: bool) -> bool {
+    let lines = || records.iter().filter(|record| !record.is_comment);
+    let least = if is_spaced { Verdict::Data } else { Verdict::Doubtful };
+    let rows = lines().filter(|record| shape.judge(record) >= least).count();
+    rows * 4 < lines().count() || (is_spaced && rows < 3 && shape.is_mostly_text())
+}
+
+fn is_double_spaced(records: &[Record]) -> bool {
+    records.len() >= 3 && records.windows(2).all(|pair| pair[1].line == pair[0].line + 2)
+}
+
+fn note_skipped(above: &[Record], report: &mut Report) {
+    let mut skipped = LineTally::default();
+    let lines = above.iter().map(|record| record.line);
+    lines.filter(|&line| Some(line) != report.understood.header_line).for_each(|line| skipped.add(line));
+    if let Some(lines) = skipped.described() {
+        report.note(format!("Titles, comments or units above the data were skipped: {lines}."));
+    }
+}

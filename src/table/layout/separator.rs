@@ -1,0 +1,56 @@
+//! Chooses the separator under which the most digits fall into numbers and dates.
+
+use super::sample::{Sample, has_values};
+use crate::{
+    Separator::{self, Bar, Comma, Semicolon, Spaces, Tab},
+    decimal::counts_up_before_comma,
+    problem::excerpt,
+    records::Dialect,
+    report::Report,
+};
+
+/// In rising order of preference, where they score alike.
+const DIALECTS: [(Separator, bool); 6] =
+    [(Spaces, false), (Spaces, true), (Comma, false), (Bar, false), (Semicolon, false), (Tab, false)];
+
+pub fn choose<'a>(text: &'a str, report: &mut Report) -> Option<Sample<'a>> {
+    let given = report.given.separator;
+    let (single, several): (Vec<Sample>, Vec<Sample>) = DIALECTS
+        .into_iter()
+        .filter(|&(separator, _)| given.is_none_or(|given| given == separator))
+        .map(|(separator, wide_spaces)| Dialect { separator, wide_spaces })
+        .filter_map(|dialect| Sample::take(text, dialect, report.given.first_line.unwrap_or(1)))
+        .partition(|sample| sample.width == 1);
+    // Spaces find numbers inside other cells too, so they must do much better than a mark does.
+    let standing = |sample: &Sample| sample.score * if sample.dialect.separator == Spaces { 1 } else { 2 };
+    match (single.into_iter().max_by_key(standing), several.into_iter().max_by_key(standing)) {
+        (Some(single), Some(several)) => {
+            let is_single =
+                single.score > several.score || (single.score == several.score && splits_numbers(&several, report));
+            Some(if is_single { single } else { several })
+        }
+        (single, several) => several.or(single),
+    }
+}
+
+/// Each line reads equally well as one number or as several: `73,5` or `1 120`.
+fn splits_numbers(several: &Sample, report: &mut Report) -> bool {
+    let first = several.records.iter().position(has_values).unwrap_or(0);
+    let rows = || several.records[first..].iter().filter(|record| has_values(record));
+    let is_ragged = rows().filter(|row| row.cells.len() == 1).count() * 20 > rows().count();
+    let header = several.records[..first].last().filter(|record| !record.is_comment);
+    match (several.dialect.separator, header) {
+        (Semicolon | Tab | Bar, _) => false,
+        _ if is_ragged => true,
+        (_, Some(header)) => header.cells.len() == 1,
+        (Spaces, None) => false,
+        (Comma, None) => {
+            let is_single = !counts_up_before_comma(rows().map(|row| row.text));
+            let mut choices = vec![("two numbers".into(), Comma), ("one number".into(), Tab)];
+            choices.rotate_left(usize::from(is_single));
+            let text = format!("Is “{}” one number or two?", excerpt(several.records[first].text));
+            report.ask(text, choices, |options, separator| options.separator = Some(separator));
+            is_single
+        }
+    }
+}

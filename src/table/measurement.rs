@@ -1,0 +1,28 @@
+//! The first guess at which column was measured.
+
+use crate::{Kind, names, series::Series};
+
+/// The first column of numbers with the least against it.
+pub fn choose(columns: &[Series], time: Option<usize>, rows: usize) -> Option<usize> {
+    let mut candidates = (0..columns.len()).filter(|&at| Some(at) != time && columns[at].column.kind == Kind::Number);
+    // In the playground's own export the reading comes first, whatever it looks like.
+    if columns.iter().any(|series| names::mentions(&series.column.name, "estimate")) {
+        return candidates.next();
+    }
+    candidates.min_by_key(|&at| {
+        let (series, name, trend) = (&columns[at], &columns[at].column.name, &columns[at].trend);
+        let is_bookkeeping = names::is_calendar_part(name)
+            || names::suggests_counter(name)
+            || (series.counts_rows() && (rows > 10 || !series.is_named))
+            || (names::suggests_time(name) && trend.falls * 10 < trend.rises)
+            || (!series.is_named && is_calendar(series));
+        (trend.present == 0, is_bookkeeping, trend.least == trend.greatest, trend.present * 20 < rows)
+    })
+}
+
+/// Years, or months, days or hours going round.
+fn is_calendar(series: &Series) -> bool {
+    let trend = &series.trend;
+    let goes_round = trend.lies_within(0.0..=31.0) && trend.falls > 0 && trend.falls * 8 < trend.rises;
+    (goes_round || (trend.lies_within(1600.0..=2200.0) && trend.falls == 0)) && series.is_whole_numbers()
+}

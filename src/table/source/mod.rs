@@ -1,0 +1,86 @@
+//! Any file as a window of text that moves through it, so that its text is never held whole.
+
+mod foreign;
+mod list;
+mod text;
+mod workbook;
+
+use crate::{
+    Problem,
+    limits::{MAX_BYTES, MAX_LINE_BYTES},
+    report::Report,
+};
+
+/// Where the text comes from.
+trait Feed {
+    /// Appends about one slice of text, and returns how much of the file is now read, from 0 to 1.
+    /// Only the last slice returns 1.
+    fn append(&mut self, window: &mut String) -> Result<f64, Problem>;
+}
+
+pub struct Source {
+    feed: Box<dyn Feed>,
+    window: String,
+    progress: f64,
+}
+
+impl Source {
+    pub fn open(bytes: Vec<u8>, report: &mut Report) -> Result<Self, Problem> {
+        if bytes.len() > MAX_BYTES {
+            let limit = MAX_BYTES >> 20;
+            return Err(Problem::new(format!(
+                "This file is larger than the limit of {limit} MB. Split it into parts."
+            )));
+        }
+        foreign::refuse_by_signature(&bytes)?;
+        if bytes.starts_with(b"PK\x03\x04") {
+            return workbook::open(bytes, report);
+        }
+        let mut source = Self::start(text::Text::new(bytes, report)?)?;
+        foreign::refuse_by_text(&source.window)?;
+        list::rewrite_as_column(&mut source, report)?;
+        Ok(source)
+    }
+
+    fn start(feed: impl Feed + 'static) -> Result<Self, Problem> {
+        let mut source = Self { feed: Box::new(feed), window: String::new(), progress: 0.0 };
+        source.extend()?;
+        Ok(source)
+    }
+
+    /// The window up to its last line ending.
+    pub fn whole_lines(&self) -> &str {
+        // A CR at the very end may be half of a CRLF.
+        let settled = self.window.strip_suffix('\r').unwrap_or(&self.window);
+        &self.window[..settled.rfind(['\n', '\r']).map_or(0, |at| at + 1)]
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.progress >= 1.0
+    }
+
+    pub fn progress(&self) -> f64 {
+        self.progress
+    }
+
+    /// Drops the `used` bytes, which come before `line`, and takes the next slice.
+    pub fn move_on(&mut self, used: usize, line: usize) -> Result<(), Problem> {
+        self.window.drain(..used);
+        if self.window.len() > MAX_LINE_BYTES {
+            let limit = MAX_LINE_BYTES >> 20;
+            let message = format!("Line {line} is longer than the limit of {limit} MB. Save one row on each line.");
+            return Err(Problem::on_line(line, message));
+        }
+        self.extend()
+    }
+
+    fn extend(&mut self) -> Result<(), Problem> {
+        self.progress = self.feed.append(&mut self.window)?;
+        if self.has_ended() {
+            // Loggers pad their last block with zeros, and DOS ended a file with Ctrl+Z.
+            self.window.truncate(self.window.trim_end_matches(['\0', '\u{1a}']).len());
+            self.window.push('\n');
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,91 @@
+//! Chooses the column that is the clock, by how it moves first and by its name second.
+
+use crate::{Clock, Kind, Problem, names, report::Report, series::Series};
+
+pub fn time_column(columns: &[Series], report: &mut Report) -> Result<Option<usize>, Problem> {
+    if let Some(given) = report.given.time_column {
+        return match columns.get(given) {
+            Some(series) if series.trend.present > 0 => Ok(Some(given)),
+            _ => Err(Problem::new(format!(
+                "Column {} holds no times or numbers. Choose another as time.",
+                given.saturating_add(1)
+            ))),
+        };
+    }
+    // The only column of numbers is what was measured, however steadily it rises.
+    let has_others = columns.iter().filter(|series| !series.column.values.is_empty()).count() > 1;
+    let candidates = columns.iter().enumerate().filter(|(_, series)| has_others || series.column.kind == Kind::Time);
+    let scores =
+        candidates.filter_map(|(at, series)| Some((at, claim(series, at == 0)? + 2.5 * series.trend.steadiness())));
+    let time = scores.rev().max_by(|left, right| left.1.total_cmp(&right.1)).map(|(at, _)| at);
+    if let Some(series) = time.map(|at| &columns[at]).filter(|series| series.column.kind == Kind::Number) {
+        let counting = match clock(series) {
+            Clock::UnixSeconds => ", in seconds since 1970",
+            Clock::UnixMilliseconds => ", in milliseconds since 1970",
+            Clock::UnixMicroseconds => ", in microseconds since 1970",
+            Clock::Years => ", in years",
+            _ => "",
+        };
+        report.note(format!("“{}” was taken as the time{counting}.", series.column.name));
+    }
+    Ok(time)
+}
+
+/// How strongly a column claims to be the clock. `None` if it cannot be.
+fn claim(series: &Series, is_first: bool) -> Option<f64> {
+    let (trend, name) = (&series.trend, &series.column.name);
+    if trend.present == 0 {
+        return None;
+    } else if series.column.kind == Kind::Time {
+        return Some(if series.has_dates { 3.5 } else { 3.0 });
+    }
+    let (onward, back) = (trend.rises.max(trend.falls), trend.rises.min(trend.falls));
+    let is_named = names::suggests_time(name);
+    // A clock may restart now and then. A short file leaves no room for that unless the name vouches for it.
+    let keeps_going = back * if is_named && is_first { 2 } else { 8 } <= onward;
+    let rises_throughout = trend.rises as f64 > 0.8 * trend.steps() as f64;
+    let may_be_unlabelled_clock = is_first && !names::suggests_position(name) && !has_other_unit(series);
+    if !keeps_going || (onward == 0 && !(is_named && is_first)) {
+        None
+    } else if is_absolute(series) && (is_named || may_be_unlabelled_clock || (trend.steps() >= 8 && back == 0)) {
+        Some(if clock(series) == Clock::Years { 2.0 } else { 3.0 })
+    } else if is_named && !has_other_unit(series) && (is_first || !names::is(name, "t s") || trend.steadiness() > 0.8) {
+        Some(2.0)
+    } else if may_be_unlabelled_clock && (rises_throughout || is_even_countdown(series)) {
+        Some(if names::suggests_counter(name) || series.counts_rows() { 0.0 } else { 1.0 })
+    } else {
+        None
+    }
+}
+
+fn has_other_unit(series: &Series) -> bool {
+    let is_time = |unit: &str| names::suggests_time(unit) || names::is(unit, "h d min µs μs ns");
+    series.column.unit.as_deref().is_some_and(|unit| !is_time(unit))
+}
+
+fn is_even_countdown(series: &Series) -> bool {
+    let values = &series.column.values;
+    series.trend.falls >= 4 && values.windows(3).all(|three| three[0] - three[1] == three[1] - three[2])
+}
+
+/// Whether the numbers place each row in the calendar.
+pub fn is_absolute(series: &Series) -> bool {
+    clock(series) != Clock::Plain
+}
+
+pub fn clock(series: &Series) -> Clock {
+    let (trend, name) = (&series.trend, &series.column.name);
+    // From 1990 to 2100. Below that, a logger's count of milliseconds since it started is likelier.
+    let is_unix = |scale: f64| trend.lies_within(6.3e8 * scale..=4.1e9 * scale);
+    let may_be_years = !names::suggests_time(name) || names::is(name, "time") || names::mentions(name, "date decimal");
+    match series.column.kind {
+        Kind::Time if series.has_dates => Clock::Date,
+        Kind::Time => Clock::TimeOfDay,
+        _ if is_unix(1.0) && !names::mentions(name, "ms us millis micros") => Clock::UnixSeconds,
+        _ if is_unix(1e3) => Clock::UnixMilliseconds,
+        _ if is_unix(1e6) => Clock::UnixMicroseconds,
+        _ if names::mentions(name, names::YEAR) && trend.lies_within(100.0..=9999.0) => Clock::Years,
+        _ if may_be_years && trend.lies_within(1600.0..=2100.0) && !has_other_unit(series) => Clock::Years,
+        _ => Clock::Plain,
+    }
+}

@@ -1,0 +1,114 @@
+//! Decides whether 01/02/2024 is in January or February, from the whole column.
+
+use super::{DAY, stamp::WrittenDate};
+use crate::{
+    DateOrder::{self, DayFirst, MonthFirst, YearFirst},
+    report::{Report, counted},
+    series::spans,
+};
+use jiff::civil::Date;
+
+pub const ORDERS: [DateOrder; 3] = [DayFirst, MonthFirst, YearFirst];
+/// More different dates than this tell no more.
+const ENOUGH_DATES: usize = 5000;
+
+pub fn seconds_since_1970(date: Date) -> f64 {
+    date.duration_since(Date::constant(1970, 1, 1)).as_secs() as f64
+}
+
+/// Adds to each row's time of day the date of its run. Returns whether there were any dates.
+pub fn add_dates(values: &mut [f64], runs: &[(usize, Option<WrittenDate>)], name: &str, report: &mut Report) -> bool {
+    let dates = || runs.iter().filter_map(|(_, date)| *date);
+    if dates().next().is_none() {
+        return false;
+    }
+    let open: Vec<WrittenDate> = dates().filter(|date| date.order.is_none()).take(ENOUGH_DATES).collect();
+    let mut order = YearFirst;
+    if !open.is_empty() {
+        let has_rows_within_days = runs.len() * 3 < values.len() * 2 && values.iter().any(|&seconds| seconds > 0.0);
+        order = report.given.date_order.unwrap_or_else(|| choose(&open, has_rows_within_days, name, report));
+        report.understood.date_order.get_or_insert(order);
+    }
+    let (mut impossible, mut midnight) = (0, f64::NAN);
+    for (rows, written) in spans(runs, values.len()) {
+        // Some loggers write the date only when it changes.
+        if let Some(written) = written {
+            midnight = written.read(order).map_or(f64::NAN, seconds_since_1970);
+        }
+        impossible += if midnight.is_nan() { rows.len() } else { 0 };
+        values[rows].iter_mut().for_each(|value| *value += midnight);
+    }
+    if impossible > 0 {
+        report.note(format!("“{name}” has {} with no possible date, read as gaps.", counted(impossible, "row")));
+    }
+    true
+}
+
+/// The dates under one order, and what speaks against them.
+struct Reading {
+    order: DateOrder,
+    dates: Vec<Date>,
+    uneven_steps: usize,
+    days_travelled: u64,
+}
+
+impl Reading {
+    fn new(written: &[WrittenDate], order: DateOrder, has_rows_within_days: bool) -> Self {
+        let dates: Vec<Date> = written.iter().filter_map(|date| date.read(order)).collect();
+        let steps =
+            |count: fn(Date) -> i64| dates.windows(2).map(|pair| count(pair[1]) - count(pair[0])).collect::<Vec<_>>();
+        let days = steps(|date| (seconds_since_1970(date) / DAY) as i64);
+        let uneven_steps = if has_rows_within_days {
+            days.iter().filter(|step| step.abs() != 1).count()
+        } else {
+            // Months differ in length, so monthly steps are counted as if each had 32 days.
+            let months =
+                steps(|date| (i64::from(date.year()) * 12 + i64::from(date.month())) * 32 + i64::from(date.day()));
+            unusual(days.clone()).min(unusual(months))
+        };
+        Self { order, uneven_steps, days_travelled: days.iter().map(|step| step.unsigned_abs()).sum(), dates }
+    }
+}
+
+/// How many steps differ from the commonest.
+fn unusual(mut steps: Vec<i64>) -> usize {
+    steps.sort_unstable();
+    steps.len() - steps.chunk_by(i64::eq).map(<[i64]>::len).max().unwrap_or(0)
+}
+
+fn choose(written: &[WrittenDate], has_rows_within_days: bool, name: &str, report: &mut Report) -> DateOrder {
+    let mut readings = ORDERS.map(|order| Reading::new(written, order, has_rows_within_days));
+    if written[0].has_slashes {
+        readings.swap(0, 1);
+    }
+    readings.sort_by_key(|reading| (written.len() - reading.dates.len(), reading.uneven_steps, reading.days_travelled));
+    let best = &readings[0];
+    // A two-digit year is seldom written first, so that reading has to be the best to be raised at all.
+    let is_rival = |other: &&Reading| {
+        other.order != YearFirst
+            && other.dates.len() == best.dates.len()
+            && other.dates != best.dates
+            && other.uneven_steps <= 2 * best.uneven_steps
+    };
+    let rivals: Vec<&Reading> = readings[1..].iter().filter(is_rival).collect();
+    if rivals.is_empty() || report.understood.date_order.is_some() {
+        report.note(format!("Dates in “{name}” were read {}.", label(best.order)));
+    } else {
+        let choice = |reading: &Reading| {
+            let (first, last) = (reading.dates[0], reading.dates[reading.dates.len() - 1]);
+            (format!("{}, from {first} to {last}", label(reading.order)), reading.order)
+        };
+        let choices = [best].into_iter().chain(rivals).map(choice).collect();
+        let text = format!("In which order are the dates in “{name}” written?");
+        report.ask(text, choices, |options, order| options.date_order = Some(order));
+    }
+    best.order
+}
+
+fn label(order: DateOrder) -> &'static str {
+    match order {
+        DayFirst => "day first",
+        MonthFirst => "month first",
+        YearFirst => "year first",
+    }
+}

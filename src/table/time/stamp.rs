@@ -1,0 +1,225 @@
+//! One cell as a date, a time of day or both, in one pass and with no format given.
+
+use super::words;
+use crate::DateOrder;
+use jiff::civil::Date;
+
+#[derive(Clone, Copy, Default)]
+pub struct Stamp {
+    pub date: Option<WrittenDate>,
+    /// Since midnight, on the local clock.
+    pub seconds: f64,
+    /// Seconds east of UTC.
+    pub offset: Option<i32>,
+}
+
+/// A date's three numbers, in the order written.
+#[derive(Clone, Copy, PartialEq)]
+pub struct WrittenDate {
+    pub parts: [u16; 3],
+    /// Known if the year comes first in full, or the month is a word.
+    pub order: Option<DateOrder>,
+    pub has_slashes: bool,
+}
+
+impl WrittenDate {
+    pub fn year_first(parts: [u16; 3]) -> Self {
+        Self { parts, order: Some(DateOrder::YearFirst), has_slashes: false }
+    }
+
+    /// The date, if there is such a day. `order` counts only where the writing leaves it open.
+    pub fn read(self, order: DateOrder) -> Option<Date> {
+        let [year, month, day] = match (self.order.unwrap_or(order), self.parts) {
+            (DateOrder::YearFirst, parts) => parts,
+            (DateOrder::DayFirst, [day, month, year]) | (DateOrder::MonthFirst, [month, day, year]) => {
+                [year, month, day]
+            }
+        };
+        // As POSIX reads two-digit years.
+        let century = match year {
+            0..69 => 2000,
+            69..100 => 1900,
+            _ => 0,
+        };
+        Date::new((year + century).try_into().ok()?, month.try_into().ok()?, day.try_into().ok()?).ok()
+    }
+}
+
+impl Stamp {
+    pub fn parse(cell: &str) -> Option<Self> {
+        Parser { rest: cell, ..Parser::default() }.stamp()
+    }
+
+    pub fn is_possible(&self) -> bool {
+        self.date.is_none_or(|date| super::date_order::ORDERS.iter().any(|&order| date.read(order).is_some()))
+    }
+}
+
+/// A run of digits: its value and its length.
+type Digits = (u32, usize);
+
+#[derive(Default)]
+struct Parser<'a> {
+    rest: &'a str,
+    numbers: [Digits; 3],
+    count: usize,
+    /// The character after each number of the date.
+    marks: [u8; 3],
+    month: Option<u16>,
+    seconds: Option<f64>,
+    offset: Option<i32>,
+}
+
+impl Parser<'_> {
+    fn stamp(mut self) -> Option<Stamp> {
+        self.rest.starts_with(char::is_alphanumeric).then_some(())?;
+        while let Some(next) = self.peek(0) {
+            match next {
+                b'0'..=b'9' => self.number_or_clock()?,
+                b'+' | b'-' if self.seconds.is_some() => self.zone()?,
+                b'T' if self.digit_at(1) => self.skip(1),
+                b' ' | b'-' | b'/' | b'.' | b',' | b'_' => self.skip(1),
+                // A zone's name in brackets only repeats the offset before it.
+                b'[' | b'(' if self.offset.is_some() => break,
+                _ => self.word()?,
+            }
+        }
+        let date = if self.count == 0 && self.month.is_none() { None } else { Some(self.date()?) };
+        (date.is_some() || self.seconds.is_some()).then_some(Stamp {
+            date,
+            seconds: self.seconds.unwrap_or(0.0),
+            offset: self.offset,
+        })
+    }
+
+    fn peek(&self, ahead: usize) -> Option<u8> {
+        self.rest.as_bytes().get(ahead).copied()
+    }
+
+    fn digit_at(&self, ahead: usize) -> bool {
+        self.peek(ahead).is_some_and(|byte| byte.is_ascii_digit())
+    }
+
+    fn skip(&mut self, bytes: usize) {
+        self.rest = &self.rest[bytes..];
+    }
+
+    /// At most nine.
+    fn digits(&mut self) -> Digits {
+        let (mut value, mut length) = (0, 0);
+        while let Some(digit @ b'0'..=b'9') = self.peek(length).filter(|_| length < 9) {
+            (value, length) = (value * 10 + u32::from(digit - b'0'), length + 1);
+        }
+        self.skip(length);
+        (value, length)
+    }
+
+    fn digits_after(&mut self, marks: &[u8]) -> Option<Digits> {
+        (marks.contains(&self.peek(0)?) && self.digit_at(1)).then(|| {
+            self.skip(1);
+            self.digits()
+        })
+    }
+
+    fn number_or_clock(&mut self) -> Option<()> {
+        let (value, length) = self.digits();
+        let next = self.peek(0).unwrap_or(0);
+        if self.seconds.is_none() && (next == b':' || self.count == 3) {
+            self.seconds = Some(self.clock(value, length)?);
+        } else if length == 8 && self.count == 0 && matches!(next, b'T' | b' ' | b'_') {
+            (self.numbers, self.count, self.marks) =
+                ([(value / 10_000, 4), (value / 100 % 100, 2), (value % 100, 2)], 3, *b"---");
+        } else if length <= 4 {
+            *self.numbers.get_mut(self.count)? = (value, length);
+            self.marks[self.count] = next;
+            self.count += 1;
+        } else {
+            return None;
+        }
+        Some(())
+    }
+
+    fn clock(&mut self, first: u32, length: usize) -> Option<f64> {
+        let mark = [self.peek(0).filter(|&mark| mark == b'.').unwrap_or(b':')];
+        let (hours, minutes, seconds) = match self.digits_after(&mark).filter(|_| length < 6) {
+            None if length == 6 => (first / 10_000, first / 100 % 100, first % 100),
+            None => self.rest.trim_start().starts_with(['a', 'A', 'p', 'P']).then_some((first, 0, 0))?,
+            Some((second, _)) => match self.digits_after(&mark) {
+                Some((third, _)) => (first, second, third),
+                // A stopwatch shows 05:23.4.
+                None if self.count == 0 && matches!(self.peek(0), Some(b'.' | b',')) => {
+                    (first / 60, first % 60, second)
+                }
+                None => (first, second, 0),
+            },
+        };
+        let fraction = self
+            .digits_after(b".,:")
+            .map_or(0.0, |(value, length)| f64::from(value) / f64::from(10u32.pow(length as u32)));
+        let is_valid = minutes < 60 && seconds <= 60 && hours <= if self.count == 0 { 9999 } else { 24 };
+        is_valid.then(|| f64::from(hours * 3600 + minutes * 60 + seconds) + fraction)
+    }
+
+    fn zone(&mut self) -> Option<()> {
+        let length = self.rest.find([' ', '[']).unwrap_or(self.rest.len());
+        let zone = words::zone(&self.rest[..length])?;
+        self.offset = self.offset.or(Some(zone));
+        self.skip(length);
+        Some(())
+    }
+
+    fn word(&mut self) -> Option<()> {
+        if let Some(seconds) = self.seconds {
+            if self.rest == "Z" {
+                (self.offset, self.rest) = (Some(0), "");
+                return Some(());
+            }
+            let word = self.rest.split(' ').next()?;
+            if let Some(seconds) = words::apply_meridiem(word, seconds) {
+                self.seconds = Some(seconds);
+                self.skip(word.len());
+                return Some(());
+            } else if self.zone().is_some() {
+                return Some(());
+            }
+        }
+        let length = self.rest.find(|letter: char| !letter.is_alphabetic()).unwrap_or(self.rest.len());
+        let word = &self.rest[..length];
+        self.skip(length);
+        if word == "Q" && self.month.is_none() {
+            self.month = Some(u16::try_from(self.digits().0).ok().filter(|quarter| (1..=4).contains(quarter))? * 3 - 2);
+        } else if let Some(month) = words::month(word) {
+            self.month = Some(month);
+        } else {
+            return (words::is_filler(word) || word.is_empty() && self.skip_wide_space()).then_some(());
+        }
+        Some(())
+    }
+
+    /// Browsers and phones put a narrow space before AM.
+    fn skip_wide_space(&mut self) -> bool {
+        let before = self.rest.len();
+        self.rest = self.rest.trim_start();
+        self.rest.len() < before
+    }
+
+    fn date(&self) -> Option<WrittenDate> {
+        let [first, second, third] = self.numbers.map(|(value, _)| value as u16);
+        let lengths = self.numbers.map(|(_, length)| length);
+        let [mark, second_mark, _] = self.marks;
+        let is_marked = !mark.is_ascii() || (mark == second_mark && matches!(mark, b'-' | b'/' | b'.'));
+        let parts = match (self.month, lengths) {
+            (None, [4, 1..=2, 1..=2]) if is_marked => [first, second, third],
+            (None, [1..=2, 1..=2, 2 | 4]) if is_marked => {
+                return Some(WrittenDate { parts: [first, second, third], order: None, has_slashes: mark == b'/' });
+            }
+            (None, [4, 2, 0]) if matches!(mark, b'-' | b'/') => [first, second, 1],
+            (None, [1..=2, 4, 0]) if matches!(mark, b'-' | b'/') => [second, first, 1],
+            (Some(month), [4, 1..=2, 0]) => [first, month, second],
+            (Some(month), [1..=2, 2 | 4, 0]) => [second, month, first],
+            (Some(month), [2 | 4, 0, 0]) if self.seconds.is_none() => [first, month, 1],
+            _ => return None,
+        };
+        Some(WrittenDate::year_first(parts))
+    }
+}
