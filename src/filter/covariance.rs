@@ -1,0 +1,103 @@
+//! Checks a covariance matrix and splits it into independent parts. Zero variances are legitimate.
+
+use nalgebra::DMatrix;
+
+/// How far a correlation may be from symmetric or possible and still count as rounding.
+const ROUNDING: f64 = 1e-10;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Flaw {
+    NoValue { row: usize, column: usize },
+    NegativeVariance { index: usize },
+    Asymmetric { row: usize, column: usize },
+    ImpossibleCorrelation,
+}
+
+pub fn check_covariance(matrix: &DMatrix<f64>) -> Result<(), Flaw> {
+    Parts::default().split(matrix, 0..matrix.nrows())
+}
+
+/// M = Σ weightₖ · columnₖ columnₖᵀ (LDLᵀ with pivoting). Its buffers are reused from row to row.
+#[derive(Clone, Default)]
+pub struct Parts {
+    /// Part k has a 1 at `order[k]` and zeros at the earlier indices.
+    pub order: Vec<usize>,
+    pub weights: Vec<f64>,
+    columns: Vec<f64>,
+    rest: Vec<f64>,
+    size: usize,
+}
+
+impl Parts {
+    pub fn column(&self, part: usize) -> &[f64] {
+        &self.columns[part * self.size..][..self.size]
+    }
+
+    /// Splits the rows and columns of `matrix` that `used` lists. The others are not looked at.
+    pub fn split(&mut self, matrix: &DMatrix<f64>, used: impl Iterator<Item = usize>) -> Result<(), Flaw> {
+        self.order.clear();
+        self.order.extend(used);
+        self.check_entries(matrix)?;
+        let Parts { order, weights, columns, rest, size } = self;
+        let n = matrix.nrows();
+        *size = n;
+        weights.clear();
+        columns.clear();
+        columns.resize(n * order.len(), 0.0);
+        rest.clear();
+        rest.extend_from_slice(matrix.as_slice());
+
+        for (k, column) in columns.chunks_exact_mut(n).enumerate() {
+            // Pivot on the share of a variance that is left, which does not depend on units.
+            let share = |i: usize| if matrix[(i, i)] > 0.0 { rest[i * n + i] / matrix[(i, i)] } else { 0.0 };
+            let best = (k..order.len()).fold(k, |best, i| if share(order[i]) > share(order[best]) { i } else { best });
+            order.swap(k, best);
+            let pivot = order[k];
+            column[pivot] = 1.0;
+            if share(pivot) <= 8.0 * n as f64 * f64::EPSILON {
+                if order[k..].iter().any(|&i| rest[pivot * n + i].abs() > ROUNDING * scale(matrix, i, pivot)) {
+                    return Err(Flaw::ImpossibleCorrelation);
+                }
+                weights.push(0.0);
+                continue;
+            }
+            let weight = rest[pivot * n + pivot];
+            weights.push(weight);
+            for &i in &order[k + 1..] {
+                column[i] = rest[pivot * n + i] / weight;
+            }
+            for &j in &order[k + 1..] {
+                let amount = column[j] * weight;
+                for &i in &order[k + 1..] {
+                    rest[j * n + i] -= column[i] * amount;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn check_entries(&self, matrix: &DMatrix<f64>) -> Result<(), Flaw> {
+        for &row in &self.order {
+            if let Some(&column) = self.order.iter().find(|&&column| !matrix[(row, column)].is_finite()) {
+                return Err(Flaw::NoValue { row, column });
+            }
+            if matrix[(row, row)] < 0.0 {
+                return Err(Flaw::NegativeVariance { index: row });
+            }
+        }
+        for (k, &row) in self.order.iter().enumerate() {
+            for &column in &self.order[k + 1..] {
+                let difference = (matrix[(row, column)] - matrix[(column, row)]).abs();
+                if difference > 0.0 && difference > ROUNDING * scale(matrix, row, column) {
+                    return Err(Flaw::Asymmetric { row, column });
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// σᵢ σⱼ, the most that a covariance can be.
+fn scale(matrix: &DMatrix<f64>, i: usize, j: usize) -> f64 {
+    matrix[(i, i)].sqrt() * matrix[(j, j)].sqrt()
+}

@@ -1,0 +1,221 @@
+//! A covariance kept as P = U D Uᵀ. No variance is ever found by subtraction, so none can turn negative or vanish.
+
+use nalgebra::DMatrix;
+use wide::f64x2;
+
+use crate::covariance::Parts;
+use crate::size::{Size, Square, Vector, add_scaled, columns, columns_mut, dot, multiply};
+
+/// A sum this much smaller than its terms is taken to be an exact zero that rounding has blurred.
+const CANCELLED: f64 = 1e-10;
+
+/// Σ dₖ · uₖ uₖᵀ over the columns uₖ of `u`. For P itself, `u` is unit upper triangular.
+#[derive(Clone)]
+pub struct Factor<N: Size> {
+    pub u: Square<N>,
+    pub d: Vector<N>,
+}
+
+/// Room for [`Factor::set_moved`], so that the loop never allocates.
+#[derive(Clone)]
+pub struct Scratch<N: Size> {
+    /// Column i is row i of [A U | G]: one SIMD lane for each half.
+    rows: Square<N, f64x2>,
+    weights: Vector<N, f64x2>,
+    weighted: Vector<N, f64x2>,
+    column: Vector<N>,
+}
+
+impl<N: Size> Scratch<N> {
+    pub fn new(n: N) -> Self {
+        Scratch { rows: n.square(), weights: n.vector(), weighted: n.vector(), column: n.vector() }
+    }
+}
+
+impl<N: Size> Factor<N> {
+    /// variance · I
+    pub fn diagonal(n: N, variance: f64) -> Self {
+        let mut factor = Factor { u: n.square(), d: n.vector() };
+        factor.u.fill_diagonal(1.0);
+        factor.d.as_mut_slice().fill(variance);
+        factor
+    }
+
+    pub fn size(&self) -> N {
+        self.d.shape_generic().0
+    }
+
+    /// Copies a factor of the same number of states, however it is stored.
+    pub fn set<M: Size>(&mut self, other: &Factor<M>) {
+        self.u.as_mut_slice().copy_from_slice(other.u.as_slice());
+        self.d.as_mut_slice().copy_from_slice(other.d.as_slice());
+    }
+
+    pub fn set_parts(&mut self, parts: &Parts) {
+        self.d.as_mut_slice().copy_from_slice(&parts.weights);
+        for (part, column) in columns_mut::<N, f64>(&mut self.u).enumerate() {
+            column.copy_from_slice(parts.column(part));
+        }
+    }
+
+    fn terms(&self) -> impl Iterator<Item = (&[f64], f64)> {
+        columns::<N, f64>(&self.u).zip(self.d.as_slice().iter().copied())
+    }
+
+    /// The diagonal of P.
+    pub fn write_variances(&self, variances: &mut [f64]) {
+        variances.fill(0.0);
+        for (column, d) in self.terms() {
+            for (variance, u) in variances.iter_mut().zip(column) {
+                *variance += u * d * u;
+            }
+        }
+    }
+
+    /// h P hᵀ
+    pub fn variance_along(&self, h: &[f64]) -> f64 {
+        self.terms().map(|(column, d)| (dot(h, column), d)).map(|(f, d)| f * d * f).sum()
+    }
+
+    /// Whether h P hᵀ is more than rounding.
+    pub fn reaches(&self, h: &[f64]) -> bool {
+        self.terms().any(|(column, d)| d > 0.0 && exact_sum(h.iter().zip(column).map(|(h, u)| h * u)) != 0.0)
+    }
+
+    pub fn is_zero(&self) -> bool {
+        self.terms().all(|(column, d)| d == 0.0 || column.iter().all(|&u| u == 0.0))
+    }
+
+    /// M P Mᵀ, multiplied out.
+    pub fn seen_through(&self, m: &DMatrix<f64>) -> DMatrix<f64> {
+        let mut product = DMatrix::zeros(m.nrows(), m.nrows());
+        let mut f = vec![0.0; m.nrows()];
+        for (column, d) in self.terms() {
+            for (i, f) in f.iter_mut().enumerate() {
+                *f = column.iter().enumerate().map(|(k, u)| m[(i, k)] * u).sum();
+            }
+            for i in 0..f.len() {
+                for j in 0..=i {
+                    product[(i, j)] += f[i] * d * f[j];
+                    product[(j, i)] = product[(i, j)];
+                }
+            }
+        }
+        product
+    }
+
+    /// P ← A `from` Aᵀ + `noise`, by weighted Gram-Schmidt on the rows of [A U | G] (Thornton).
+    /// `from` must be triangular, and the result is.
+    #[inline(never)]
+    pub fn set_moved(&mut self, a: &Square<N>, from: &Factor<N>, noise: &Factor<N>, scratch: &mut Scratch<N>) {
+        let n = self.d.len();
+        let Scratch { rows, weights, weighted, column } = scratch;
+        let (weights, weighted) = (&mut weights.as_mut_slice()[..n], &mut weighted.as_mut_slice()[..n]);
+        let (column, rows) = (&mut column.as_mut_slice()[..n], rows.as_mut_slice());
+        let mut rank = 0;
+        for (k, ((u, d), (g, q))) in from.terms().zip(noise.terms()).enumerate() {
+            multiply::<N>(column, a, &u[..=k]);
+            for (row, (&moved, &g)) in rows.chunks_exact_mut(n).zip(column.iter().zip(g)) {
+                row[k] = f64x2::from_array([moved, g]);
+            }
+            weights[k] = f64x2::from_array([d, q]);
+            rank += usize::from(d != 0.0) + usize::from(q != 0.0);
+        }
+
+        for j in (0..n).rev() {
+            let (earlier, rest) = rows.split_at_mut(j * n);
+            let pivot = &rest[..n];
+            for (weighted, (&weight, &entry)) in weighted.iter_mut().zip(weights.iter().zip(pivot)) {
+                *weighted = weight * entry;
+            }
+            let d = paired_dot(weighted, pivot);
+            let u = &mut self.u.as_mut_slice()[j * n..][..n];
+            u.fill(0.0);
+            u[j] = 1.0;
+            // Past the rank, what is left is rounding.
+            if rank == 0 || d < f64::MIN_POSITIVE {
+                self.d[j] = 0.0;
+                continue;
+            }
+            rank -= 1;
+            self.d[j] = d;
+            // Two passes, so that the divisions overlap instead of waiting for one another.
+            for (u, row) in u.iter_mut().zip(earlier.chunks_exact(n)) {
+                *u = paired_dot(weighted, row) / d;
+            }
+            for (&u, row) in u.iter().zip(earlier.chunks_exact_mut(n)) {
+                for (entry, &pivot) in row.iter_mut().zip(pivot) {
+                    *entry -= pivot * u;
+                }
+            }
+        }
+    }
+
+    /// P ← A P Aᵀ, keeping exact zeros exact. The result is not triangular.
+    pub fn move_exactly(&mut self, a: &Square<N>) {
+        let before = self.u.clone();
+        for (column, old) in columns_mut::<N, f64>(&mut self.u).zip(columns::<N, f64>(&before)) {
+            for (i, entry) in column.iter_mut().enumerate() {
+                *entry = exact_sum(old.iter().enumerate().map(|(k, u)| a[(i, k)] * u));
+            }
+        }
+    }
+
+    /// For one reading (Bierman): S = h P hᵀ + r, k = P hᵀ / S, P ← (I − k h) P.
+    /// Returns S and writes k. When S is zero, so is k, and P is left as it was.
+    #[inline(never)]
+    pub fn observe(&mut self, h: &Vector<N>, r: f64, gain: &mut Vector<N>) -> f64 {
+        let n = self.d.len();
+        let (h, gain) = (&h.as_slice()[..n], &mut gain.as_mut_slice()[..n]);
+        gain.fill(0.0);
+        let mut s = r;
+        for (column, d) in columns_mut::<N, f64>(&mut self.u).zip(self.d.as_mut_slice()) {
+            let f = if r > 0.0 { dot(h, column) } else { exact_dot(h, column) };
+            let (before, v) = (s, *d * f);
+            s += f * v;
+            if s == 0.0 {
+                continue;
+            }
+            *d *= before / s;
+            if r > 0.0 {
+                let pull = -f / before;
+                for (u, gain) in column.iter_mut().zip(gain.iter_mut()) {
+                    (*u, *gain) = (*u + pull * *gain, *gain + v * *u);
+                }
+            } else if before > 0.0 {
+                eliminate_exactly(column, gain, -f / before, v);
+            } else {
+                add_scaled(gain, v, column);
+            }
+        }
+        if s > 0.0 {
+            gain.iter_mut().for_each(|gain| *gain /= s);
+        }
+        s
+    }
+}
+
+#[inline(always)]
+fn paired_dot(a: &[f64x2], b: &[f64x2]) -> f64 {
+    let [left, right] = a.iter().zip(b).fold(f64x2::splat(-0.0), |sum, (&a, &b)| sum + a * b).to_array();
+    left + right
+}
+
+// A perfect reading divides by h P hᵀ alone, so there a rounded zero would pass for information.
+
+fn exact_sum(terms: impl Iterator<Item = f64>) -> f64 {
+    let (sum, size) = terms.fold((0.0, 0.0), |(sum, size), term| (sum + term, size + term.abs()));
+    if sum.abs() < CANCELLED * size { 0.0 } else { sum }
+}
+
+#[inline(never)]
+fn exact_dot(a: &[f64], b: &[f64]) -> f64 {
+    exact_sum(a.iter().zip(b).map(|(a, b)| a * b))
+}
+
+#[inline(never)]
+fn eliminate_exactly(column: &mut [f64], gain: &mut [f64], pull: f64, v: f64) {
+    for (u, gain) in column.iter_mut().zip(gain) {
+        (*u, *gain) = (exact_sum([*u, pull * *gain].into_iter()), exact_sum([*gain, v * *u].into_iter()));
+    }
+}

@@ -1,0 +1,61 @@
+//! The prediction: carry the estimate forward one row.
+
+use nalgebra::DMatrix;
+
+use crate::covariance::{Flaw, Parts};
+use crate::estimate::Uncertainty;
+use crate::factor::{Factor, Scratch};
+use crate::size::{Size, Square, Vector, add_scaled, multiply};
+use crate::system::{Cause, Matrices, Part};
+
+/// A and Q, ready for use.
+pub struct Motion<N: Size> {
+    a: Square<N>,
+    q: Factor<N>,
+    parts: Parts,
+}
+
+impl<N: Size> Motion<N> {
+    pub fn new(n: N) -> Self {
+        Motion { a: n.square(), q: Factor::diagonal(n, 0.0), parts: Parts::default() }
+    }
+
+    pub fn load(&mut self, matrices: &Matrices) -> Result<(), Cause> {
+        check_and_split(matrices, &mut self.parts)?;
+        self.a.as_mut_slice().copy_from_slice(matrices.a.as_slice());
+        self.q.set_parts(&self.parts);
+        Ok(())
+    }
+
+    /// x⁻ = A x + B u
+    #[inline(always)]
+    pub fn predict_state(&self, prior: &mut Vector<N>, x: &Vector<N>, b: &DMatrix<f64>, u: &[f64]) {
+        multiply::<N>(prior.as_mut_slice(), &self.a, x.as_slice());
+        for (input, &u) in u.iter().enumerate() {
+            add_scaled(prior.as_mut_slice(), u, &b.as_slice()[input * x.len()..][..x.len()]);
+        }
+    }
+
+    /// P⁻ = A P Aᵀ + Q
+    pub fn predict_error(&self, prior: &mut Uncertainty<N>, error: &Uncertainty<N>, scratch: &mut Scratch<N>) {
+        prior.p.set_moved(&self.a, &error.p, &self.q, scratch);
+        prior.unknown = error.unknown.as_ref().and_then(|unknown| move_unknown(unknown, self.a.as_slice()));
+    }
+}
+
+/// P∞ ← A P∞ Aᵀ, or nothing if A wipes it out.
+pub fn move_unknown(unknown: &Factor<nalgebra::Dyn>, a: &[f64]) -> Option<Factor<nalgebra::Dyn>> {
+    let mut moved = unknown.clone();
+    moved.move_exactly(&DMatrix::from_column_slice(moved.d.len(), moved.d.len(), a));
+    (!moved.is_zero()).then_some(moved)
+}
+
+fn check_and_split(matrices: &Matrices, parts: &mut Parts) -> Result<(), Cause> {
+    for (part, matrix) in [(Part::A, &matrices.a), (Part::B, &matrices.b)] {
+        if let Some(index) = matrix.as_slice().iter().position(|entry| !entry.is_finite()) {
+            let (row, column) = matrix.vector_to_matrix_index(index);
+            return Err(Cause::Flawed(part, Flaw::NoValue { row, column }));
+        }
+    }
+    parts.split(&matrices.q, 0..matrices.q.nrows()).map_err(|flaw| Cause::Flawed(Part::Q, flaw))
+}

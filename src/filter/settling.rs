@@ -1,0 +1,52 @@
+//! Notices when P has stopped changing.
+//!
+//! P and K do not depend on the readings. Once a row leaves them as they were, so will every later row with the same
+//! matrices and sensors, and only the state needs computing.
+
+use crate::factor::Factor;
+use crate::size::Size;
+
+/// Rows between comparisons. Comparing far apart catches a slow creep that one row would hide.
+const SPAN: usize = 12;
+const TOLERANCE: f64 = 64.0 * f64::EPSILON;
+
+pub struct Settling<N: Size> {
+    snapshot: Factor<N>,
+    /// Rows since the snapshot.
+    age: usize,
+    pub settled: bool,
+}
+
+impl<N: Size> Settling<N> {
+    pub fn new(n: N) -> Self {
+        Settling { snapshot: Factor::diagonal(n, 0.0), age: 0, settled: false }
+    }
+
+    pub fn restart(&mut self) {
+        (self.age, self.settled) = (0, false);
+    }
+
+    /// P must match the snapshot on two rows running, since on one it may only be passing through a cycle.
+    pub fn watch(&mut self, p: &Factor<N>, variances: &[f64]) {
+        if self.age == 0 {
+            self.snapshot.set(p);
+        }
+        self.age += 1;
+        if self.age > SPAN {
+            let old = &self.snapshot;
+            if !unchanged(old.u.as_slice(), old.d.as_slice(), p.u.as_slice(), p.d.as_slice(), variances) {
+                self.restart();
+            }
+            self.settled = self.age > SPAN + 1;
+        }
+    }
+}
+
+/// Each entry is judged against the variance of its own state, so units do not matter.
+fn unchanged(old_u: &[f64], old_d: &[f64], u: &[f64], d: &[f64], variances: &[f64]) -> bool {
+    let n = d.len();
+    (0..n).all(|j| {
+        let still = |i: usize| (u[j * n + i] - old_u[j * n + i]).powi(2) * d[j] <= TOLERANCE.powi(2) * variances[i];
+        (d[j] - old_d[j]).abs() <= TOLERANCE * d[j] && (0..j).all(still)
+    })
+}

@@ -1,0 +1,117 @@
+//! What the filter is given, and how it can fail.
+
+use nalgebra::{DMatrix, DVector};
+use std::sync::Arc;
+
+use crate::covariance::Flaw;
+
+/// A model with its data. The shapes must agree with one another, with at least one state and one sensor.
+#[derive(Clone)]
+pub struct System {
+    pub matrices: Matrices,
+    /// Rewrites the entries that differ from row to row.
+    pub varying: Option<Arc<dyn Varying>>,
+    pub start: Start,
+    pub x0: DVector<f64>,
+    pub p0: DMatrix<f64>,
+    /// The probability of the outlier gate.
+    pub gate: Option<f64>,
+    /// Row-major, one value a sensor, NaN for a gap.
+    pub readings: Arc<Vec<f64>>,
+    /// Row-major, one value a column of B.
+    pub inputs: Arc<Vec<f64>>,
+}
+
+impl System {
+    pub fn states(&self) -> usize {
+        self.matrices.a.nrows()
+    }
+
+    pub fn sensors(&self) -> usize {
+        self.matrices.h.nrows()
+    }
+
+    pub fn rows(&self) -> usize {
+        self.readings.len() / self.sensors()
+    }
+
+    pub fn readings_at(&self, row: usize) -> &[f64] {
+        &self.readings[row * self.sensors()..][..self.sensors()]
+    }
+
+    pub fn inputs_at(&self, row: usize) -> &[f64] {
+        let inputs = self.matrices.b.ncols();
+        &self.inputs[row * inputs..][..inputs]
+    }
+
+    pub fn predicts_into(&self, row: usize) -> bool {
+        row > 0 || self.start == Start::Predict
+    }
+
+    pub fn matrices_at(&self, row: usize) -> Matrices {
+        let mut matrices = self.matrices.clone();
+        if let Some(varying) = &self.varying {
+            varying.write(row, false, &mut matrices);
+        }
+        matrices
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Matrices {
+    pub a: DMatrix<f64>,
+    /// Has no columns when there is no control input.
+    pub b: DMatrix<f64>,
+    pub h: DMatrix<f64>,
+    pub q: DMatrix<f64>,
+    pub r: DMatrix<f64>,
+}
+
+/// The part of a model that depends on the row.
+pub trait Varying: Send + Sync {
+    /// Brings `matrices` to `row`. With `follows`, they hold the row before, so unchanged entries may be skipped.
+    fn write(&self, row: usize, follows: bool, matrices: &mut Matrices) -> Changed;
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Changed {
+    /// A, B or Q.
+    pub motion: bool,
+    /// H or R.
+    pub sensors: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Start {
+    /// x0 and P0 hold before the first row.
+    Predict,
+    /// x0 and P0 are the first row's prior.
+    Update,
+    /// Nothing is known before the first row.
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    A,
+    B,
+    H,
+    Q,
+    R,
+    P0,
+}
+
+/// Why a run stopped, and at which row.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fault {
+    pub row: usize,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cause {
+    Flawed(Part, Flaw),
+    /// A reading with no error met a prediction with no error: the gain is 0/0.
+    NothingUncertain,
+    Overflow,
+}

@@ -1,0 +1,164 @@
+//! The update: weigh a row's readings against the prediction.
+//!
+//! The textbook uses all the readings at once:
+//!
+//! ```text
+//! S = H P⁻ Hᵀ + R      K = P⁻ Hᵀ S⁻¹      x = x⁻ + K (z − H x⁻)      P = (I − K H) P⁻
+//! ```
+//!
+//! Here they are first made independent of one another and then used one at a time. The result is the same, S is
+//! a plain number each time, and no matrix is inverted.
+
+use nalgebra::{DMatrix, Dim, Dyn};
+use std::f64::consts::TAU;
+
+use crate::covariance::{Flaw, Parts};
+use crate::estimate::Uncertainty;
+use crate::factor::{Factor, Scratch};
+use crate::size::{Size, Vector, add_scaled, dot};
+use crate::system::{Cause, Part};
+
+/// One reading, less whatever its noise shares with the readings before it.
+struct Sensor<N: Size> {
+    /// Its place in a row of z.
+    index: usize,
+    h: Vector<N>,
+    r: f64,
+    gain: Vector<N>,
+    /// 1/S, or zero when S is infinite.
+    precision: f64,
+}
+
+/// H and R for the sensors that are present, and the gains last worked out for them.
+pub struct Sensors<N: Size> {
+    n: N,
+    list: Vec<Sensor<N>>,
+    parts: Parts,
+    independent_readings: Vec<f64>,
+    /// ln det(2π S)
+    pub log_scale: f64,
+}
+
+impl<N: Size> Sensors<N> {
+    pub fn new(n: N) -> Self {
+        Sensors { n, list: Vec::new(), parts: Parts::default(), independent_readings: Vec::new(), log_scale: 0.0 }
+    }
+
+    pub fn count(&self) -> usize {
+        self.list.len()
+    }
+
+    /// With R = L D Lᵀ, the readings L⁻¹ z have the sensor matrix L⁻¹ H and independent noises D.
+    pub fn load(&mut self, h: &DMatrix<f64>, r: &DMatrix<f64>, present: &[bool]) -> Result<(), Cause> {
+        check_and_split(h, r, present, &mut self.parts)?;
+        let (n, count) = (self.n, self.parts.order.len());
+        self.list.resize_with(count, || Sensor { index: 0, h: n.vector(), r: 0.0, gain: n.vector(), precision: 0.0 });
+        self.independent_readings.resize(count, 0.0);
+        for (k, &index) in self.parts.order.iter().enumerate() {
+            let (earlier, rest) = self.list.split_at_mut(k);
+            let sensor = &mut rest[0];
+            (sensor.index, sensor.r) = (index, self.parts.weights[k]);
+            for (state, entry) in sensor.h.as_mut_slice().iter_mut().enumerate() {
+                *entry = h[(index, state)];
+            }
+            for (part, other) in earlier.iter().enumerate() {
+                add_scaled(sensor.h.as_mut_slice(), -self.parts.column(part)[index], other.h.as_slice());
+            }
+        }
+        Ok(())
+    }
+
+    /// The half of the update that needs no reading: S, K and P = (I − K H) P⁻.
+    /// Returns false if some S was zero; that sensor then gets no say.
+    pub fn update_error(&mut self, error: &mut Uncertainty<N>) -> bool {
+        let mut uncertain = true;
+        self.log_scale = 0.0;
+        for sensor in &mut self.list {
+            if error.unknown.as_ref().is_some_and(|unknown| unknown.reaches(sensor.h.as_slice())) {
+                let mut general = Uncertainty::none(Dyn(self.n.value()));
+                general.set(error);
+                let s = determine(&mut general, sensor.h.as_slice(), sensor.r, sensor.gain.as_mut_slice());
+                error.set(&general);
+                sensor.precision = 0.0;
+                self.log_scale += s.ln();
+                continue;
+            }
+            let s = error.p.observe(&sensor.h, sensor.r, &mut sensor.gain);
+            uncertain &= s != 0.0;
+            sensor.precision = 1.0 / s;
+            self.log_scale += (TAU * s).ln();
+        }
+        uncertain
+    }
+
+    /// x ← x + K (z − H x). Returns yᵀ S⁻¹ y for the innovation y = z − H x.
+    /// `sensors` is the length of `z`; where it is fixed at one, the loops vanish.
+    #[inline(always)]
+    pub fn update_state(&mut self, x: &mut Vector<N>, z: &[f64], sensors: impl Dim) -> f64 {
+        let mut surprise = -0.0;
+        for (k, sensor) in self.list.iter().take(sensors.value()).enumerate() {
+            let mut reading = z[sensor.index];
+            if sensors.value() > 1 {
+                for (part, earlier) in self.independent_readings[..k].iter().enumerate() {
+                    reading -= self.parts.column(part)[sensor.index] * earlier;
+                }
+                self.independent_readings[k] = reading;
+            }
+            let innovation = reading - dot(sensor.h.as_slice(), x.as_slice());
+            add_scaled(x.as_mut_slice(), innovation, sensor.gain.as_slice());
+            surprise += innovation * sensor.precision * innovation;
+        }
+        surprise
+    }
+
+    /// One column of the textbook K: how far an innovation of 1 in that sensor alone moves the estimate.
+    /// `zeros` is a row of readings, all zero.
+    pub fn write_gain(&mut self, column: &mut Vector<N>, sensor: usize, zeros: &mut [f64]) {
+        column.as_mut_slice().fill(0.0);
+        zeros[sensor] = 1.0;
+        self.update_state(column, zeros, Dyn(zeros.len()));
+        zeros[sensor] = 0.0;
+    }
+}
+
+impl Sensors<Dyn> {
+    /// The textbook K, with a column for each of `used`, out of `sensors` in all.
+    pub fn gain(&mut self, used: &[usize], sensors: usize) -> DMatrix<f64> {
+        let mut gain = DMatrix::zeros(self.n.0, used.len());
+        let (mut column, mut zeros) = (self.n.vector(), vec![0.0; sensors]);
+        for (target, &sensor) in gain.as_mut_slice().chunks_exact_mut(self.n.0).zip(used) {
+            self.write_gain(&mut column, sensor, &mut zeros);
+            target.copy_from_slice(column.as_slice());
+        }
+        gain
+    }
+}
+
+/// A reading of something so far unknown, in the limit κ → ∞. Returns h P∞ hᵀ.
+///
+/// k = P∞ hᵀ / (h P∞ hᵀ),   P∞ ← (I − k h) P∞,   P ← (I − k h) P (I − k h)ᵀ + k r kᵀ
+fn determine(error: &mut Uncertainty<Dyn>, h: &[f64], r: f64, gain: &mut [f64]) -> f64 {
+    let n = error.p.size();
+    let mut k = n.vector();
+    let s = error.unknown.as_mut().map_or(0.0, |unknown| unknown.observe(&h.to_vec().into(), 0.0, &mut k));
+    error.unknown.take_if(|unknown| unknown.is_zero());
+    gain.copy_from_slice(k.as_slice());
+
+    let kept = DMatrix::from_fn(n.0, n.0, |i, j| f64::from(i == j) - k[i] * h[j]);
+    let mut noise = Factor::diagonal(n, 0.0);
+    noise.u.as_mut_slice()[..n.0].copy_from_slice(gain);
+    noise.d[0] = r;
+    let before = error.p.clone();
+    error.p.set_moved(&kept, &before, &noise, &mut Scratch::new(n));
+    s
+}
+
+fn check_and_split(h: &DMatrix<f64>, r: &DMatrix<f64>, present: &[bool], parts: &mut Parts) -> Result<(), Cause> {
+    let used = (0..present.len()).filter(|&sensor| present[sensor]);
+    for row in used.clone() {
+        if let Some(column) = (0..h.ncols()).find(|&column| !h[(row, column)].is_finite()) {
+            return Err(Cause::Flawed(Part::H, Flaw::NoValue { row, column }));
+        }
+    }
+    parts.split(r, used).map_err(|flaw| Cause::Flawed(Part::R, flaw))
+}
