@@ -1,0 +1,78 @@
+//! The operators and functions that a formula may use.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Function {
+    Negate,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Power,
+    Sin,
+    Cos,
+    Tan,
+    Asin,
+    Acos,
+    Atan,
+    Atan2,
+    Sqrt,
+    Hypot,
+    Exp,
+    Ln,
+    Abs,
+    Min,
+    Max,
+}
+
+use Function::*;
+
+/// Each function's name and how many arguments it takes.
+pub const NAMED: [(&str, Function, usize); 14] = [
+    ("sin", Sin, 1),
+    ("cos", Cos, 1),
+    ("tan", Tan, 1),
+    ("asin", Asin, 1),
+    ("acos", Acos, 1),
+    ("atan", Atan, 1),
+    ("atan2", Atan2, 2),
+    ("sqrt", Sqrt, 1),
+    ("hypot", Hypot, 2),
+    ("exp", Exp, 1),
+    ("ln", Ln, 1),
+    ("abs", Abs, 1),
+    ("min", Min, 2),
+    ("max", Max, 2),
+];
+
+impl Function {
+    /// A function of one argument ignores `b`.
+    pub fn apply(self, a: f64, b: f64) -> f64 {
+        match self {
+            Negate => -a,
+            Add => a + b,
+            Subtract => a - b,
+            Multiply => a * b,
+            Divide => a / b,
+            // A gap must stay a gap, though NaN⁰ is 1 and min ignores NaN.
+            Power | Min | Max if a.is_nan() || b.is_nan() => f64::NAN,
+            // Noise matrices are full of dt² and dt³, and powf is ten times slower.
+            Power if b == 2.0 => a * a,
+            Power if b == 3.0 => a * a * a,
+            Power => a.powf(b),
+            Sin => a.sin(),
+            Cos => a.cos(),
+            Tan => a.tan(),
+            Asin => a.asin(),
+            Acos => a.acos(),
+            Atan => a.atan(),
+            Atan2 => a.atan2(b),
+            Sqrt => a.sqrt(),
+            Hypot => a.hypot(b),
+            Exp => a.exp(),
+            Ln => a.ln(),
+            Abs => a.abs(),
+            Min => a.min(b),
+            Max => a.max(b),
+        }
+    }
+}

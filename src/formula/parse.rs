@@ -1,0 +1,205 @@
+//! Text to [`Formula`], with school precedence: −2^2 is −4, and 2^3^2 is 512.
+
+use super::function::NAMED;
+use super::{Formula, Function, Meaning};
+use crate::error::{Error, Result};
+use crate::words::{count, grouped, list, quoted};
+
+pub const MAX_LENGTH: usize = 1000;
+pub const MAX_NESTING: usize = 50;
+
+const MINUS: &[&str] = &["-", "−"];
+
+/// `lookup` gives each name its meaning, and may note which were used. `known` is listed when a name is unknown.
+pub fn parse(text: &str, lookup: &mut dyn FnMut(&str) -> Option<Meaning>, known: &[&str]) -> Result<Formula> {
+    if text.len() > MAX_LENGTH {
+        return Err(Error::new("", format!("A formula can be at most {} characters long.", grouped(MAX_LENGTH))));
+    }
+    if text.trim().is_empty() {
+        return Err(Error::new("", "This is empty. Type a number or a formula."));
+    }
+    let mut parser = Parser { text, at: 0, depth: 0, lookup, known };
+    let formula = parser.sum()?;
+    match parser.rest().chars().next() {
+        None => Ok(formula),
+        Some(')') => Err(parser.here("This bracket was never opened.")),
+        Some(',') => Err(parser.here("In a formula, write decimals with a point.")),
+        Some(next) if next == '(' || in_name(next) => {
+            Err(parser.here("An operator is missing here. To multiply, write *."))
+        }
+        Some(_) => Err(parser.here("This is not part of a number or a formula.")),
+    }
+}
+
+/// Whether a formula can refer to something by this name.
+pub fn is_name(text: &str) -> bool {
+    text.starts_with(|first: char| !first.is_ascii_digit()) && text.chars().all(in_name)
+}
+
+/// The names that a formula mentions, whether or not it is well formed.
+pub fn names(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c| !in_name(c)).filter(|word| is_name(word))
+}
+
+/// Letters include Greek and the other alphabets, but not signs such as × or ².
+fn in_name(c: char) -> bool {
+    c.is_ascii_alphanumeric()
+        || c == '_'
+        || (matches!(c, 'À'..='\u{1fff}' | '\u{3040}'..='\u{d7ff}') && !"×÷".contains(c))
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    at: usize,
+    depth: usize,
+    lookup: &'a mut dyn FnMut(&str) -> Option<Meaning>,
+    known: &'a [&'a str],
+}
+
+impl<'a> Parser<'a> {
+    fn rest(&mut self) -> &'a str {
+        let rest = self.text[self.at..].trim_start();
+        self.at = self.text.len() - rest.len();
+        rest
+    }
+
+    fn eat(&mut self, spellings: &[&str]) -> bool {
+        let rest = self.rest();
+        let found = spellings.iter().find(|spelling| rest.starts_with(**spelling));
+        self.at += found.map_or(0, |spelling| spelling.len());
+        found.is_some()
+    }
+
+    fn take_while(&mut self, wanted: fn(char) -> bool) -> &'a str {
+        let rest = &self.text[self.at..];
+        let taken = &rest[..rest.len() - rest.trim_start_matches(wanted).len()];
+        self.at += taken.len();
+        taken
+    }
+
+    fn error(&self, from: usize, to: usize, message: &str) -> Error {
+        let position = self.text[..from].chars().count() + 1;
+        Error::new("", format!("Character {position} of {}: {message}", quoted(self.text))).at_span(from, to)
+    }
+
+    fn here(&mut self, message: &str) -> Error {
+        let width = self.rest().chars().next().map_or(0, char::len_utf8);
+        self.error(self.at, self.at + width, message)
+    }
+
+    fn sum(&mut self) -> Result<Formula> {
+        self.chain([(&["+"], Function::Add), (MINUS, Function::Subtract)], Self::product)
+    }
+
+    fn product(&mut self) -> Result<Formula> {
+        self.chain([(&["*", "×", "·"], Function::Multiply), (&["/", "÷"], Function::Divide)], Self::signed)
+    }
+
+    fn chain(
+        &mut self,
+        operators: [(&[&str], Function); 2],
+        operand: fn(&mut Self) -> Result<Formula>,
+    ) -> Result<Formula> {
+        let mut left = operand(self)?;
+        while let Some(&(_, function)) = operators.iter().find(|(spellings, _)| self.eat(spellings)) {
+            left = Formula::binary(function, left, operand(self)?);
+        }
+        Ok(left)
+    }
+
+    /// Every kind of nesting passes through here, so this is where it is counted.
+    fn signed(&mut self) -> Result<Formula> {
+        if self.depth == MAX_NESTING {
+            return Err(self.here(&format!("A formula can be nested at most {MAX_NESTING} deep.")));
+        }
+        self.depth += 1;
+        let formula = if self.eat(MINUS) {
+            Formula::unary(Function::Negate, self.signed()?)
+        } else if self.eat(&["+"]) {
+            self.signed()?
+        } else {
+            self.power()?
+        };
+        self.depth -= 1;
+        Ok(formula)
+    }
+
+    fn power(&mut self) -> Result<Formula> {
+        let base = self.atom()?;
+        let exponent = if self.eat(&["^", "**"]) {
+            self.signed()?
+        } else if self.eat(&["²"]) {
+            Formula::Number(2.0)
+        } else {
+            return Ok(base);
+        };
+        Ok(Formula::binary(Function::Power, base, exponent))
+    }
+
+    fn atom(&mut self) -> Result<Formula> {
+        let (next, start) = (self.rest().chars().next(), self.at);
+        match next {
+            Some('0'..='9' | '.') => self.number(),
+            Some(next) if in_name(next) => self.name(),
+            _ if self.eat(&["("]) => {
+                let inside = self.sum()?;
+                self.close(start).map(|()| inside)
+            }
+            _ => Err(self.here("A number or a name is needed here.")),
+        }
+    }
+
+    fn close(&mut self, opened: usize) -> Result<()> {
+        match self.eat(&[")"]) {
+            true => Ok(()),
+            false if self.rest().is_empty() => Err(self.error(opened, opened + 1, "This bracket is never closed.")),
+            false => Err(self.here("An operator or a closing bracket is needed here.")),
+        }
+    }
+
+    fn number(&mut self) -> Result<Formula> {
+        let start = self.at;
+        self.take_while(|c| c.is_ascii_digit() || c == '.');
+        if let Some(exponent) = self.text[self.at..].strip_prefix(['e', 'E']) {
+            let digits = exponent.strip_prefix(['+', '-']).unwrap_or(exponent);
+            self.at = self.text.len() - digits.len();
+            self.take_while(|c| c.is_ascii_digit());
+        }
+        let number = self.text[start..self.at].parse();
+        number.map(Formula::Number).map_err(|_| self.error(start, self.at, "This is not a whole number or a decimal."))
+    }
+
+    fn name(&mut self) -> Result<Formula> {
+        let start = self.at;
+        let name = self.take_while(in_name);
+        let end = self.at;
+        let function = NAMED.iter().find(|(known, ..)| *known == name);
+        if self.rest().starts_with('(') {
+            let Some(&(_, function, arguments)) = function else {
+                let names = list(&NAMED.map(|(name, ..)| name), "and");
+                return Err(self.error(start, end, &format!("This is not a function. The functions are {names}.")));
+            };
+            let opened = self.at;
+            self.at += 1;
+            let first = self.sum()?;
+            if self.eat(&[","]) != (arguments == 2) {
+                return Err(self.error(start, end, &format!("{name} takes {}.", count(arguments, "argument"))));
+            }
+            let call = match arguments {
+                1 => Formula::unary(function, first),
+                _ => Formula::binary(function, first, self.sum()?),
+            };
+            return self.close(opened).map(|()| call);
+        }
+        match (self.lookup)(name) {
+            Some(Meaning::Constant(value)) => Ok(Formula::Number(value)),
+            Some(Meaning::Variable(index)) => Ok(Formula::Variable(index)),
+            None if name == "pi" || name == "π" => Ok(Formula::Number(std::f64::consts::PI)),
+            None if function.is_some() => Err(self.error(start, end, &format!("Put brackets after it: {name}(…)."))),
+            None => {
+                let known = list(&[self.known, &["pi"]].concat(), "and");
+                Err(self.error(start, end, &format!("{} is not defined. Here you can use {known}.", quoted(name))))
+            }
+        }
+    }
+}

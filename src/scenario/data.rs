@@ -1,0 +1,185 @@
+//! The readings and the series that go with them.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Model, Series, is_default};
+use crate::error::Result;
+use crate::json::Named;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Data {
+    /// The readings: a number a row, or an array with one per sensor. `null` is a gap.
+    pub z: Series,
+    /// The control inputs that drive the prediction into each row.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub u: Series,
+    /// Times, never decreasing.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub t: Series,
+    /// Named series for formulas.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub columns: Named<Series>,
+    /// The true values of the first states, for comparison only. A single entry holds for every row.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub truth: Series,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub labels: Labels,
+    /// What the numbers in `t` are, so that they can be shown as dates.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub clock: Clock,
+    /// Pairs of a time in `t` and the seconds east of UTC that apply from then on.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub offsets: Vec<(f64, i32)>,
+    /// Where the first two sensors and states, in metres east and north, are measured from.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub origin: Option<Origin>,
+}
+
+/// Names for axes and columns, with their units: "Flow (m³/s)".
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Labels {
+    #[serde(skip_serializing_if = "is_default")]
+    pub sensors: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub inputs: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub time: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Clock {
+    #[default]
+    Plain,
+    Years,
+    /// Seconds since 1970, written as dates.
+    Date,
+    /// Seconds since midnight, written as clock times.
+    TimeOfDay,
+    UnixSeconds,
+    UnixMilliseconds,
+    UnixMicroseconds,
+}
+
+impl Clock {
+    /// How much of `t` makes a second, where that is known.
+    pub fn per_second(self) -> Option<f64> {
+        match self {
+            Clock::Plain | Clock::Years => None,
+            Clock::Date | Clock::TimeOfDay | Clock::UnixSeconds => Some(1.0),
+            Clock::UnixMilliseconds => Some(1e3),
+            Clock::UnixMicroseconds => Some(1e6),
+        }
+    }
+
+    /// The units that `dt` can be in, shortest first, each with how much of `t` it is.
+    pub fn units(self) -> Vec<(&'static str, f64)> {
+        const YEAR: f64 = 365.25 * 86_400.0;
+        let seconds = [
+            ("millisecond", 1e-3),
+            ("second", 1.0),
+            ("minute", 60.0),
+            ("hour", 3600.0),
+            ("day", 86_400.0),
+            ("year", YEAR),
+        ];
+        match (self, self.per_second()) {
+            (_, Some(per_second)) => seconds.map(|(name, length)| (name, length * per_second)).to_vec(),
+            (Clock::Years, _) => vec![("day", 86_400.0 / YEAR), ("month", 1.0 / 12.0), ("year", 1.0)],
+            _ => vec![("unit", 1.0), ("thousand units", 1e3), ("million units", 1e6)],
+        }
+    }
+}
+
+/// Degrees, on the WGS 84 ellipsoid.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Origin {
+    pub latitude: f64,
+    pub longitude: f64,
+}
+
+impl Origin {
+    /// Metres in a degree of longitude and of latitude here.
+    fn scales(self) -> [f64; 2] {
+        const RADIUS: f64 = 6_378_137.0;
+        const ECCENTRICITY_SQUARED: f64 = 6.694_379_990_14e-3;
+        let (sin, cos) = self.latitude.to_radians().sin_cos();
+        let w = 1.0 - ECCENTRICITY_SQUARED * sin * sin;
+        let across = RADIUS / w.sqrt();
+        [across * cos, across * (1.0 - ECCENTRICITY_SQUARED) / w].map(f64::to_radians)
+    }
+
+    /// Longitude and latitude to metres east and north.
+    pub fn to_metres(self) -> impl Fn([f64; 2]) -> [f64; 2] {
+        let [east, north] = self.scales();
+        move |[longitude, latitude]| [wrapped(longitude - self.longitude) * east, (latitude - self.latitude) * north]
+    }
+
+    /// Metres east and north to longitude and latitude.
+    pub fn to_degrees(self) -> impl Fn([f64; 2]) -> [f64; 2] {
+        let scales = self.scales();
+        move |[east, north]| [wrapped(self.longitude + east / scales[0]), self.latitude + north / scales[1]]
+    }
+}
+
+fn wrapped(longitude: f64) -> f64 {
+    longitude - 360.0 * (longitude / 360.0).round()
+}
+
+impl Data {
+    pub fn rows(&self) -> usize {
+        self.z.rows()
+    }
+
+    pub fn truth_at(&self, row: usize, state: usize) -> f64 {
+        self.truth.get(if self.truth.rows() == 1 { 0 } else { row }, state)
+    }
+
+    /// The median step forward in `t`, judged on a sample of the rows.
+    pub fn typical_step(&self) -> Option<f64> {
+        let steps = self.t.values.windows(2).map(|pair| pair[1] - pair[0]).filter(|&step| step > 0.0);
+        super::scale::median(steps.take(1001).collect())
+    }
+
+    /// Carries every series on to `rows` rows, or cuts it there: no readings, the same pace, and inputs held.
+    pub fn with_rows(&self, rows: usize, step: f64) -> Data {
+        let mut data = self.clone();
+        data.z = self.z.with_rows(rows, &|_, _| f64::NAN);
+        data.u = self.u.held_to(rows);
+        if let Some(&last) = self.t.values.last() {
+            let step = if rows > self.t.rows() { self.typical_step().unwrap_or(step) } else { step };
+            data.t = self.t.with_rows(rows, &|row, _| last + (row + 1 - self.t.rows()) as f64 * step);
+        }
+        if self.truth.rows() > 1 {
+            data.truth = self.truth.with_rows(rows, &|_, _| f64::NAN);
+        }
+        for (_, column) in &mut data.columns.0 {
+            *column = column.held_to(rows);
+        }
+        data
+    }
+
+    /// Every series, always in the same order.
+    pub fn series_mut(&mut self) -> impl Iterator<Item = &mut Series> {
+        let named = self.columns.0.iter_mut().map(|(_, column)| column);
+        [&mut self.z, &mut self.u, &mut self.t, &mut self.truth].into_iter().chain(named)
+    }
+
+    pub(super) fn settle_widths(&mut self, model: &Model) -> Result<()> {
+        // With a misshapen matrix the fault is there, not in the data.
+        let fits = |grid: &super::Grid, shape| grid.shape() == shape;
+        let sensors = fits(&model.h, model.shape_of(super::Field::H)).then(|| model.sensors());
+        let inputs = fits(&model.b, model.shape_of(super::Field::B)).then(|| model.inputs());
+        self.z.settle_width(sensors, "data.z", ", one for each row of H")?;
+        self.u.settle_width(inputs, "data.u", ", one for each column of B")?;
+        self.t.settle_width(Some(1), "data.t", "")?;
+        self.truth.settle_width(None, "data.truth", ", like the first")?;
+        for (name, column) in &mut self.columns.0 {
+            column.settle_width(Some(1), &format!("data.columns.{name}"), "")?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,144 @@
+//! The one format for examples, links, saved files, the element and the API.
+
+mod compile;
+mod data;
+mod examples;
+mod fault;
+mod grid;
+mod literal;
+mod model;
+mod pack;
+mod rows;
+mod scale;
+mod series;
+mod template;
+mod view;
+
+pub use compile::{MAX_CELLS, MAX_ROWS, MAX_SIZE};
+pub use data::{Clock, Data, Labels, Origin};
+pub use examples::{EXAMPLES, example};
+pub use grid::{Cell, Grid};
+pub use literal::read_literal;
+pub use model::{Field, Model};
+pub use scale::{Spread, resolution};
+pub use series::Series;
+pub use template::{Shape, Template};
+pub use view::{Notation, Panel, Theme, View};
+
+use kalman_filter::{Keep, Run};
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+use crate::json::{self, Value};
+
+pub const VERSION: u32 = 1;
+
+/// A model, its data, and how to show them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scenario {
+    /// Lets an editor find the JSON Schema. It has no other effect.
+    #[serde(rename = "$schema", default, skip_serializing_if = "is_default")]
+    pub schema: Option<String>,
+    /// The format's version: 1.
+    #[serde(default = "first_version")]
+    pub version: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub title: String,
+    /// A sentence or two, shown with the title.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub about: String,
+    pub model: Model,
+    pub data: Data,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub start: Start,
+    /// A probability such as 0.999. A row more surprising than that is shown but not used.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub gate: Option<f64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub filter: Filter,
+    /// Rows to predict past the last one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub forecast: usize,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub view: View,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Start {
+    /// x0 and P0 hold before the first row.
+    #[default]
+    Predict,
+    /// x0 and P0 are the first row's prior.
+    Update,
+    /// Nothing is known before the first reading. x0 and P0 are not used.
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Filter {
+    #[default]
+    Kalman,
+}
+
+fn first_version() -> u32 {
+    1
+}
+
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl Scenario {
+    pub fn from_json(text: &str) -> Result<Scenario> {
+        Scenario::from_value(&json::parse(text)?)
+    }
+
+    /// Reads the format. Whether the model makes sense is for [`Scenario::system`] to say.
+    pub fn from_value(value: &Value) -> Result<Scenario> {
+        // First, since a later format may have fields that this one would call misspelt.
+        match value.get("version") {
+            Some(&Value::Number(version)) if version != f64::from(VERSION) => {
+                let advice = if version > 1.0 { "Open it in a newer Kalman Playground" } else { "Set it to 1" };
+                let message =
+                    format!("This scenario has version {version}, and only {VERSION} is known here. {advice}.");
+                return Err(Error::new("version", message));
+            }
+            _ => {}
+        }
+        let mut scenario: Scenario = json::read(value)?;
+        scenario.data.settle_widths(&scenario.model)?;
+        Ok(scenario)
+    }
+
+    pub fn to_json(&self) -> String {
+        json::to_text(self)
+    }
+
+    /// Filters every row, keeping each state's estimate and variance.
+    pub fn run(&self) -> Result<Run> {
+        Run::complete(self.system()?, Keep { states: true, probes: Vec::new() }).map_err(|fault| self.describe(fault))
+    }
+
+    pub fn sensor_name(&self, sensor: usize) -> String {
+        numbered(&self.data.labels.sensors, sensor, self.model.sensors(), "Reading")
+    }
+
+    pub fn input_name(&self, input: usize) -> String {
+        numbered(&self.data.labels.inputs, input, self.model.inputs(), "Input")
+    }
+
+    pub fn state_name(&self, state: usize) -> String {
+        numbered(&self.model.states, state, self.model.state_count(), "State")
+    }
+}
+
+fn numbered(names: &[String], index: usize, count: usize, noun: &str) -> String {
+    match names.get(index) {
+        Some(name) if !name.is_empty() => name.clone(),
+        _ if count == 1 => noun.into(),
+        _ => format!("{noun} {}", index + 1),
+    }
+}

@@ -1,0 +1,152 @@
+//! The model: its matrices, names and parameters.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Grid, Template, is_default};
+use crate::json::Named;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Model {
+    /// The states' names.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub states: Vec<String>,
+    /// Named numbers for formulas.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub parameters: Named<f64>,
+    /// How the state moves from one row to the next.
+    #[serde(rename = "A")]
+    pub a: Grid,
+    /// How the control inputs move the state.
+    #[serde(rename = "B", default, skip_serializing_if = "is_default")]
+    pub b: Grid,
+    /// What each sensor reads of the state.
+    #[serde(rename = "H")]
+    pub h: Grid,
+    /// The covariance of the process noise.
+    #[serde(rename = "Q")]
+    pub q: Grid,
+    /// The covariance of the measurement noise.
+    #[serde(rename = "R")]
+    pub r: Grid,
+    /// The initial estimate.
+    #[serde(default, skip_serializing_if = "is_default", serialize_with = "Grid::serialize_flat")]
+    pub x0: Grid,
+    /// The covariance of the initial estimate's error.
+    #[serde(rename = "P0", default, skip_serializing_if = "is_default")]
+    pub p0: Grid,
+    /// The step when there are no times, or only one row. By default 1.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub dt: Option<f64>,
+    /// How much of `data.t` makes one unit of `dt` and `t`: 3600 for hours, when times are in seconds. By default 1.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub time_unit: Option<f64>,
+    /// The template that filled in the matrices. Only the page uses it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub template: Option<Template>,
+}
+
+/// One of the model's matrices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Field {
+    X0,
+    P0,
+    R,
+    Q,
+    A,
+    B,
+    H,
+}
+
+impl Field {
+    pub const ALL: [Field; 7] = [Field::A, Field::B, Field::H, Field::Q, Field::R, Field::X0, Field::P0];
+
+    pub fn path(self) -> &'static str {
+        ["model.x0", "model.P0", "model.R", "model.Q", "model.A", "model.B", "model.H"][self as usize]
+    }
+
+    /// Its key in the scenario, such as `P0`.
+    pub fn key(self) -> &'static str {
+        &self.path()["model.".len()..]
+    }
+
+    /// Messages use words, since the letters depend on the reader's notation.
+    pub fn name(self) -> &'static str {
+        [
+            "initial estimate",
+            "error in estimate",
+            "error in measurement",
+            "process noise",
+            "transition",
+            "effect of input",
+            "measurement model",
+        ][self as usize]
+    }
+
+    pub fn is_covariance(self) -> bool {
+        matches!(self, Field::P0 | Field::Q | Field::R)
+    }
+}
+
+impl Model {
+    pub fn state_count(&self) -> usize {
+        self.a.shape().0
+    }
+
+    pub fn sensors(&self) -> usize {
+        self.h.shape().0
+    }
+
+    pub fn inputs(&self) -> usize {
+        self.b.shape().1
+    }
+
+    pub fn grid(&self, field: Field) -> &Grid {
+        [&self.x0, &self.p0, &self.r, &self.q, &self.a, &self.b, &self.h][field as usize]
+    }
+
+    pub fn grid_mut(&mut self, field: Field) -> &mut Grid {
+        match field {
+            Field::X0 => &mut self.x0,
+            Field::P0 => &mut self.p0,
+            Field::R => &mut self.r,
+            Field::Q => &mut self.q,
+            Field::A => &mut self.a,
+            Field::B => &mut self.b,
+            Field::H => &mut self.h,
+        }
+    }
+
+    /// The rows and columns that a matrix must have, given A, the rows of H and the columns of B.
+    pub fn shape_of(&self, field: Field) -> (usize, usize) {
+        shape(field, self.state_count(), self.sensors(), self.inputs())
+    }
+
+    /// Keeps the cells that fit, and gives new states and sensors harmless values.
+    pub fn resize(&mut self, states: usize, sensors: usize, inputs: usize) {
+        for field in Field::ALL {
+            let (rows, columns) = shape(field, states, sensors, inputs);
+            let diagonal = if matches!(field, Field::X0 | Field::Q) { 0.0 } else { 1.0 };
+            let grid = self.grid_mut(field);
+            *grid = if columns == 0 { Grid::default() } else { grid.resized(rows, columns, diagonal) };
+        }
+        self.states.truncate(states);
+    }
+
+    /// The one state that a sensor reads directly, if that is all it does.
+    pub fn state_read_by(&self, sensor: usize) -> Option<usize> {
+        let row = self.h.0.get(sensor)?;
+        let state = row.iter().position(|cell| cell.number() == Some(1.0))?;
+        (row.iter().filter(|cell| cell.number() != Some(0.0)).count() == 1).then_some(state)
+    }
+}
+
+fn shape(field: Field, states: usize, sensors: usize, inputs: usize) -> (usize, usize) {
+    match field {
+        Field::A | Field::Q | Field::P0 => (states, states),
+        Field::B => (states, inputs),
+        Field::H => (sensors, states),
+        Field::R => (sensors, sensors),
+        Field::X0 => (states, 1),
+    }
+}

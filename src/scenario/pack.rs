@@ -1,0 +1,55 @@
+//! A scenario as bytes, for passing between WebAssembly modules and for the browser's storage.
+//! Long series go as raw doubles, since a million rows of JSON would take a second.
+//!
+//! Little-endian: a length and the JSON without its series, then for each series its width, its length and its values.
+
+use super::{Scenario, Series};
+use crate::error::{Error, Result};
+
+impl Scenario {
+    pub fn pack(&self) -> Vec<u8> {
+        let (outline, series) = self.without_series();
+        let json = outline.to_json();
+        let mut bytes =
+            Vec::with_capacity(4 + json.len() + series.iter().map(|one| 8 + 8 * one.values.len()).sum::<usize>());
+        bytes.extend((json.len() as u32).to_le_bytes());
+        bytes.extend(json.as_bytes());
+        for one in series {
+            bytes.extend([one.width(), one.values.len()].into_iter().flat_map(|size| (size as u32).to_le_bytes()));
+            bytes.extend_from_slice(bytemuck::cast_slice(&one.values));
+        }
+        bytes
+    }
+
+    pub fn unpack(mut bytes: &[u8]) -> Result<Scenario> {
+        let json = take(&mut bytes, 1)?;
+        let mut scenario = Scenario::from_json(&String::from_utf8_lossy(json))?;
+        for series in scenario.data.series_mut() {
+            let width = size(&mut bytes)?;
+            *series = Series::new(width, bytemuck::pod_collect_to_vec(take(&mut bytes, 8)?));
+        }
+        Ok(scenario)
+    }
+
+    /// The scenario with every series emptied, and those series.
+    pub fn without_series(&self) -> (Scenario, Vec<Series>) {
+        let mut outline = self.clone();
+        let series = outline.data.series_mut().map(std::mem::take).collect();
+        (outline, series)
+    }
+}
+
+fn cut_short() -> Error {
+    Error::new("", "The stored scenario is incomplete.")
+}
+
+fn size(bytes: &mut &[u8]) -> Result<usize> {
+    let (size, rest) = bytes.split_first_chunk().ok_or_else(cut_short)?;
+    *bytes = rest;
+    Ok(u32::from_le_bytes(*size) as usize)
+}
+
+fn take<'a>(bytes: &mut &'a [u8], item_size: usize) -> Result<&'a [u8]> {
+    let length = size(bytes)?.saturating_mul(item_size);
+    bytes.split_off(..length).ok_or_else(cut_short)
+}

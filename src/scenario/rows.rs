@@ -1,0 +1,95 @@
+//! The cells whose formulas use `dt`, `t` or a column, and so are worked out again for each row.
+
+use kalman_filter::{Changed, Matrices, Varying};
+
+use super::{Data, Field, MAX_SIZE, Model, Series};
+use crate::formula::{Formula, Meaning};
+use crate::json::Named;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    Step,
+    Time,
+    Column(usize),
+}
+
+pub(super) struct RowCells {
+    times: Series,
+    columns: Named<Series>,
+    default_step: f64,
+    unit: f64,
+    /// What each formula variable stands for.
+    sources: Vec<Source>,
+    cells: Vec<(Field, usize, usize, Formula)>,
+}
+
+impl RowCells {
+    pub fn new(model: &Model, data: &Data) -> RowCells {
+        RowCells {
+            times: data.t.clone(),
+            columns: data.columns.clone(),
+            default_step: model.dt.unwrap_or(1.0),
+            unit: model.time_unit.unwrap_or(1.0),
+            sources: Vec::new(),
+            cells: Vec::new(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.cells.is_empty()
+    }
+
+    pub fn add(&mut self, field: Field, row: usize, column: usize, formula: Formula) {
+        self.cells.push((field, row, column, formula));
+    }
+
+    pub fn meaning(&mut self, name: &str) -> Option<Meaning> {
+        let source = match name {
+            "dt" if self.times.rows() <= 2 => return Some(Meaning::Constant(self.value(Source::Step, 0))),
+            "dt" => Source::Step,
+            "t" => Source::Time,
+            _ => Source::Column(self.columns.position(name)?),
+        };
+        if !self.sources.contains(&source) {
+            self.sources.push(source);
+        }
+        self.sources.iter().position(|&used| used == source).map(Meaning::Variable)
+    }
+
+    fn value(&self, source: Source, row: usize) -> f64 {
+        let times = &self.times.values;
+        match source {
+            Source::Step if times.len() < 2 => self.default_step,
+            Source::Step => (times[row.max(1)] - times[row.max(1) - 1]) / self.unit,
+            Source::Time if times.is_empty() => (row + 1) as f64 * self.default_step,
+            Source::Time => times[row] / self.unit,
+            Source::Column(index) => self.columns.0[index].1.values[row],
+        }
+    }
+}
+
+impl Varying for RowCells {
+    fn write(&self, row: usize, follows: bool, matrices: &mut Matrices) -> Changed {
+        let mut changed = Changed::default();
+        if follows && self.sources.iter().all(|&source| self.value(source, row) == self.value(source, row - 1)) {
+            return changed;
+        }
+        let mut variables = [0.0; MAX_SIZE + 2];
+        for (variable, &source) in variables.iter_mut().zip(&self.sources) {
+            *variable = self.value(source, row);
+        }
+        for (field, i, j, formula) in &self.cells {
+            let (matrix, flag) = match field {
+                Field::A => (&mut matrices.a, &mut changed.motion),
+                Field::B => (&mut matrices.b, &mut changed.motion),
+                Field::Q => (&mut matrices.q, &mut changed.motion),
+                Field::H => (&mut matrices.h, &mut changed.sensors),
+                Field::R => (&mut matrices.r, &mut changed.sensors),
+                Field::X0 | Field::P0 => continue,
+            };
+            let value = formula.value(&variables);
+            *flag |= std::mem::replace(&mut matrix[(*i, *j)], value) != value;
+        }
+        changed
+    }
+}

@@ -1,0 +1,136 @@
+//! Rough noise levels read straight off the data, so that a new model starts in the right units.
+
+use super::{Cell, Field, Scenario, Shape, Template};
+use crate::words::significant;
+
+/// Rows looked at. More would not change a rough figure.
+const SAMPLE: usize = 20_000;
+
+pub(super) fn median(mut values: Vec<f64>) -> Option<f64> {
+    values.sort_unstable_by(f64::total_cmp);
+    values.get(values.len() / 2).copied()
+}
+
+/// The smallest step between different readings: what they are rounded to. Zero if they are all the same.
+pub fn resolution(readings: &[f64]) -> f64 {
+    let mut sorted: Vec<f64> = readings.iter().copied().filter(|value| !value.is_nan()).take(SAMPLE).collect();
+    sorted.sort_unstable_by(f64::total_cmp);
+    let steps = sorted.windows(2).map(|pair| pair[1] - pair[0]).filter(|&step| step > 0.0);
+    steps.reduce(f64::min).map_or(0.0, |step| significant(step, 6))
+}
+
+/// One sensor's readings, without their gaps.
+pub struct Spread {
+    pub readings: Vec<f64>,
+    /// The usual time between them, in units of dt.
+    pub step: f64,
+}
+
+impl Spread {
+    pub fn of(scenario: &Scenario, sensor: usize) -> Spread {
+        let (data, model) = (&scenario.data, &scenario.model);
+        let present = data.z.column(sensor).enumerate().filter(|(_, value)| !value.is_nan());
+        let (rows, readings): (Vec<usize>, Vec<f64>) = present.take(SAMPLE).unzip();
+        let time = |row: usize| match data.t.is_empty() {
+            true => row as f64 * model.dt.unwrap_or(1.0),
+            false => data.t.get(row, 0) / model.time_unit.unwrap_or(1.0),
+        };
+        let steps = rows.windows(2).map(|pair| time(pair[1]) - time(pair[0])).filter(|&step| step > 0.0);
+        Spread { readings, step: median(steps.collect()).unwrap_or(1.0) }
+    }
+
+    /// The mean square of the differences of this order, between readings `lag` apart.
+    fn mean_square(&self, order: usize, lag: usize) -> Option<f64> {
+        let mut values = self.readings.clone();
+        for _ in 0..order {
+            values = values.iter().zip(values.get(lag..)?).map(|(earlier, later)| later - earlier).collect();
+        }
+        (!values.is_empty()).then(|| values.iter().map(|value| value * value).sum::<f64>() / values.len() as f64)
+    }
+
+    /// The variance of the scatter about a smooth curve. Never zero, and never less than rounding alone would give.
+    pub fn noise(&self) -> f64 {
+        let scatter =
+            self.mean_square(2, 1).map(|square| square / 6.0).or(self.mean_square(1, 1).map(|square| square / 2.0));
+        let size = self.readings.first().map_or(0.0, |first| (first / 100.0).powi(2));
+        let noise = scatter.unwrap_or(0.0).max(resolution(&self.readings).powi(2) / 12.0);
+        [noise, size].into_iter().find(|&variance| variance > 0.0 && variance.is_finite()).unwrap_or(1.0)
+    }
+
+    /// The process noise that would explain what the scatter does not, for a level (1), trend (2) or acceleration (3).
+    pub fn drift(&self, order: usize) -> f64 {
+        const LAG: usize = 4;
+        // A difference of this order has the variance a·r + b·q·Tᵖ over a span T.
+        let (a, b, power) = [(2.0, 1.0, 1), (6.0, 2.0 / 3.0, 3), (20.0, 11.0 / 20.0, 5)][order - 1];
+        let noise = self.noise();
+        let unexplained = self.mean_square(order, LAG).unwrap_or(0.0) - a * noise;
+        unexplained.max(noise / 10.0) / (b * (LAG as f64 * self.step).powi(power))
+    }
+}
+
+impl Scenario {
+    /// Replaces the model with a template whose parameters and initial estimate are scaled to the data.
+    pub fn use_template(&mut self, template: Template) {
+        let mut model = template.model(self.data.z.width());
+        (model.dt, model.time_unit) = (self.model.dt, self.model.time_unit);
+        let (sensors, states) = (model.sensors(), model.state_count());
+        if sensors > self.data.z.width() {
+            self.data.z = super::Series::from_fn(self.data.rows(), sensors, |row, column| self.data.z.get(row, column));
+        }
+        model.b =
+            if self.model.inputs() > 0 { self.model.b.resized(states, self.model.inputs(), 0.0) } else { model.b };
+
+        // Backwards, so that the first sensor on an axis has the last word.
+        for sensor in (0..sensors).rev() {
+            let spread = Spread::of(self, sensor);
+            let (noise, axis) = (spread.noise(), sensor % template.axes());
+            let mut set = |name: &str, value: f64| {
+                if model.parameters.get(name).is_some() && value.is_finite() {
+                    model.parameters.set(name, significant(value, 3));
+                }
+            };
+            set(&template.sensor_parameter(sensor, sensors), noise);
+            set(&template.process_parameter(axis), spread.drift(template.shape.order()));
+            set("q_season", noise / 100.0 / spread.step);
+            set("period", self.model.parameters.get("period").copied().unwrap_or(12.0 * spread.step));
+            model.x0.set(axis, 0, Cell::Number(spread.readings.first().copied().unwrap_or(0.0)));
+            for state in (axis..states).step_by(template.axes()) {
+                let derivative = Some(state / template.axes()).filter(|&d| d < template.shape.order()).unwrap_or(0);
+                let vague = 100.0 * noise / spread.step.powi(2 * derivative as i32);
+                model.p0.set(state, state, Cell::Number(significant(vague.min(f64::MAX / 2.0), 1)));
+            }
+        }
+        // Noise taken from a column is a fact about the sensor, whatever the template.
+        for sensor in 0..sensors {
+            let from_column = |cell: &&Cell| self.data.columns.names().any(|name| cell.text() == format!("{name}^2"));
+            if let Some(cell) = self.model.r.get(sensor, sensor).filter(from_column) {
+                model.r.set(sensor, sensor, cell.clone());
+            }
+        }
+        self.view.planar = template.axes() > 1 && template.alike && template.shape != Shape::Season;
+        self.model = model;
+        self.drop_unused_parameters();
+    }
+
+    pub fn drop_unused_parameters(&mut self) {
+        let unused: Vec<String> = self
+            .model
+            .parameters
+            .names()
+            .filter(|name| self.model.fields_using(name).is_empty())
+            .map(String::from)
+            .collect();
+        unused.iter().for_each(|name| self.model.parameters.remove(name));
+    }
+}
+
+impl super::Model {
+    /// The matrices whose formulas mention a name.
+    pub fn fields_using(&self, name: &str) -> Vec<Field> {
+        let mentions = |cell: &Cell| match cell {
+            Cell::Formula(text) => crate::formula::names(text).any(|word| word == name),
+            Cell::Number(_) => false,
+        };
+        Field::ALL.into_iter().filter(|&field| self.grid(field).0.iter().flatten().any(mentions)).collect()
+    }
+}
