@@ -17,7 +17,7 @@ pub enum Look<'a> {
 
 impl<'a> Look<'a> {
     pub fn of(cell: &'a str) -> Self {
-        if number::parse_preferring(cell, Decimal::Point).is_some() {
+        if signed_number(cell, Decimal::Point).is_some() {
             Self::Number
         } else if number::is_gap(cell) {
             Self::Gap
@@ -30,6 +30,14 @@ impl<'a> Look<'a> {
 
     pub fn is_value(self) -> bool {
         !matches!(self, Self::Gap | Self::Word)
+    }
+}
+
+/// Accountants write a negative as (5) or 5-. In typed text these are slips, so only files are read this way.
+pub fn signed_number(cell: &str, decimal: Decimal) -> Option<f64> {
+    match cell.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).or_else(|| cell.strip_suffix('-')) {
+        Some(size) => number::parse_preferring(size, decimal).filter(|size| *size >= 0.0).map(|size| -size),
+        None => number::parse_preferring(cell, decimal),
     }
 }
 

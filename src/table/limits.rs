@@ -11,7 +11,7 @@ pub const MAX_CELLS: usize = 80_000_000;
 /// The longest line of a table.
 pub const MAX_LINE_BYTES: usize = 1 << 20;
 /// The longest file that holds one list, which is read in one go.
-pub const MAX_LIST_BYTES: usize = 32 << 20;
+pub const MAX_LIST_BYTES: usize = 16 << 20;
 /// The most that all parts of a workbook may unpack to. Sheets are streamed.
 pub const MAX_UNPACKED_BYTES: u64 = 512 << 20;
 /// The most that a workbook's parts other than sheets may unpack to. They are held in memory.

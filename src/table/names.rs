@@ -1,4 +1,4 @@
-//! What a column's name suggests. Names only ever break ties or back up what the values show.
+//! What a column's name suggests. A name counts only where the values bear it out.
 
 /// The words of a name, in lower case.
 pub fn words(name: &str) -> Vec<String> {
@@ -10,7 +10,7 @@ pub fn words(name: &str) -> Vec<String> {
 
 /// Whether `word` is in a list written with spaces.
 pub fn is_among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
+    list.as_bytes().split(|&byte| byte == b' ').any(|listed| listed.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 /// Whether any word of the name is in the list.

@@ -66,13 +66,7 @@ fn short(cell: &[u8], mark: u8) -> Option<f64> {
 
 fn general(cell: &str, decimal: Decimal) -> Option<f64> {
     let as_rust_writes_it = if decimal == Decimal::Point || !cell.contains('.') { cell.parse().ok() } else { None };
-    let value: f64 = as_rust_writes_it.or_else(|| {
-        // Accountants write a negative as (5) or 5-.
-        match cell.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).or_else(|| cell.strip_suffix('-')) {
-            Some(size) => respelt(size, decimal).filter(|size| *size >= 0.0).map(|size| -size),
-            None => respelt(cell, decimal),
-        }
-    })?;
+    let value: f64 = as_rust_writes_it.or_else(|| respelt(cell, decimal))?;
     value.is_finite().then_some(value)
 }
 

@@ -19,7 +19,7 @@ impl Series {
     }
 
     pub fn is_whole_numbers(&self) -> bool {
-        self.column.values.iter().all(|value| value.is_nan() || value.fract() == 0.0)
+        self.column.values.iter().all(|value| value.is_nan() || *value as i64 as f64 == *value)
     }
 
     /// 1, 2, 3 and so on, from any start.

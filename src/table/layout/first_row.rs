@@ -18,7 +18,7 @@ pub fn find(sample: &Sample, given: &Options) -> Option<usize> {
     let usual: Vec<&Record> = records[start..].iter().filter(|record| is_usual(record)).collect();
     let roles = role::infer(&usual, sample.width.min(MAX_COLUMNS), sample.dialect, &mut Report::new(given.clone()));
     let shape = Shape::new(roles, sample.width);
-    let is_data = |at: usize| shape.judge(&records[at]) == Verdict::Data && !numbers_the_columns(&records[at]);
+    let is_data = |at: usize| shape.judge(&records[at]) == Verdict::Data && !is_part_of_header(&records[at]);
 
     let starts_run = |at: usize, length: usize| {
         at + length <= records.len() && (at..at + length).all(|at| is_usual(&records[at]) && is_data(at))
@@ -40,8 +40,10 @@ pub fn find(sample: &Sample, given: &Options) -> Option<usize> {
     Some(first)
 }
 
-/// The header of a data frame whose columns have no names: `,0,1,2`.
-fn numbers_the_columns(record: &Record) -> bool {
+/// Lines of a header that read as numbers or gaps: `,0,1,2` over unnamed columns, `(1),(2)`, or `-,-` for no units.
+fn is_part_of_header(record: &Record) -> bool {
     let counts_from_zero = || record.cells[1..].iter().enumerate().all(|(index, cell)| *cell == index.to_string());
-    record.line == 1 && record.cell(0).is_empty() && counts_from_zero()
+    (record.line == 1 && record.cell(0).is_empty() && counts_from_zero())
+        || (record.cell(0) == "(1)" && record.cell(1) == "(2)")
+        || (record.cells.len() > 1 && record.filled().all(|cell| cell == "-"))
 }

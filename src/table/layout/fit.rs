@@ -26,6 +26,7 @@ pub struct Shape {
 pub struct Fit {
     values: usize,
     misfits: usize,
+    key_fits: bool,
     key_misfits: bool,
 }
 
@@ -33,7 +34,10 @@ impl Fit {
     #[inline]
     pub fn add(&mut self, shape: &Shape, column: usize, value: &Value) {
         match value {
-            Value::Number(_) | Value::Stamp(_) => self.values += 1,
+            Value::Number(_) | Value::Stamp(_) => {
+                self.values += 1;
+                self.key_fits |= shape.key == Some(column);
+            }
             Value::Misfit => {
                 self.misfits += 1;
                 self.key_misfits |= shape.key == Some(column);
@@ -69,8 +73,7 @@ impl Shape {
             if is_whole { self.verdict_without_values(fit, record) } else { Verdict::NotData }
         } else if fit.key_misfits {
             if is_whole { Verdict::Doubtful } else { Verdict::NotData }
-        } else if (fit.misfits > 0 && !is_whole) || (self.key != Some(0) && names::is_among(record.cell(0), SUMMARIES))
-        {
+        } else if (fit.misfits > 0 && !is_whole) || (!fit.key_fits && names::is_among(record.cell(0), SUMMARIES)) {
             Verdict::Doubtful
         } else {
             Verdict::Data

@@ -42,9 +42,16 @@ pub fn read(
         return Ok(vec![]);
     };
     let mut names = placer.cells(&above[at]);
+    names.truncate(sample.widest());
     names.truncate(names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1));
-    let units =
-        above.get(at + 1).map(|record| placer.cells(record)).filter(|cells| are_units(cells)).unwrap_or_default();
+    let units = above.get(at + 1).and_then(|record| units(record, &placer)).unwrap_or_default();
+    if names.len() > sample.width && rows.iter().all(|row| row.cells.len() < names.len()) {
+        report.note(format!(
+            "The header has {} names for {} cells a row, so some names may be misplaced.",
+            names.len(),
+            sample.width
+        ));
+    }
     let heading = |(column, name): (usize, String)| {
         let below =
             units.get(column).map(|unit| unit.trim_matches(['(', ')', '[', ']'])).filter(|unit| !unit.is_empty());
@@ -95,12 +102,17 @@ fn score(record: &Record, placer: &Placer) -> isize {
     (4 * names as isize - fines as isize).max(1)
 }
 
-fn are_units(cells: &[String]) -> bool {
+/// `None` if the line under the names is anything but their units.
+fn units(record: &Record, placer: &Placer) -> Option<Vec<String>> {
+    let cells = placer.cells(record);
     let filled = || cells.iter().filter(|cell| !cell.is_empty());
     let is_format_or_rule =
         |cell: &String| cell.starts_with(|first: char| first.is_ascii_digit() || "-=:".contains(first));
-    filled().filter(|cell| is_format_or_rule(cell)).count() * 2 <= filled().count()
-        && filled().any(|cell| names::is_unit_or_format(cell))
+    let known = filled().filter(|cell| names::is_unit_or_format(cell)).count();
+    // In a comment, a second line is as often the rest of the names.
+    let enough = if record.is_comment { filled().count() / 2 + 1 } else { 1 };
+    let formats = filled().filter(|cell| is_format_or_rule(cell)).count();
+    (known >= enough && formats * 2 <= filled().count()).then_some(cells)
 }
 
 /// The column of clock times that spaces have cut off from their dates.

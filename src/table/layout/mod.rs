@@ -41,7 +41,7 @@ impl Layout {
         let first = first_row::find(&sample, &report.given).ok_or_else(|| no_table(report))?;
         let (above, below) = records.split_at(first);
         let rows: Vec<&Record> = below.iter().filter(|record| sample::has_values(record)).collect();
-        let reach = rows.iter().map(|row| row.reach()).filter(|&reach| reach <= sample.width + 50).max().unwrap_or(1);
+        let reach = rows.iter().map(|row| row.reach()).filter(|&reach| reach <= sample.widest()).max().unwrap_or(1);
         let is_spaced = sample.dialect.separator == Separator::Spaces;
         let alignment = Alignment::find(&rows, sample.width).filter(|_| is_spaced);
 

@@ -2,7 +2,7 @@
 
 use crate::{
     Decimal, Separator,
-    cell::{Look, Vocabulary},
+    cell::{Look, Vocabulary, signed_number},
     decimal::Evidence,
     number,
     records::{Dialect, Record},
@@ -59,7 +59,7 @@ impl Role {
 impl Notation {
     #[inline]
     fn read(&self, cell: &str) -> Option<f64> {
-        number::parse(cell, self.decimal).or_else(|| number::parse_preferring(self.digits(cell), self.decimal))
+        number::parse(cell, self.decimal).or_else(|| signed_number(self.digits(cell), self.decimal))
     }
 
     fn digits<'a>(&self, cell: &'a str) -> &'a str {

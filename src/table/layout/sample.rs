@@ -49,6 +49,11 @@ impl<'a> Sample<'a> {
         let (width, _) = values_by_width.into_iter().max_by_key(|&(_, values)| values)?;
         Some(Self { dialect, records, width, score })
     }
+
+    /// Rows may be ragged, but a cell beyond this is a stray, and no part of the table.
+    pub fn widest(&self) -> usize {
+        self.width + 50
+    }
 }
 
 fn is_run_together(cell: &str) -> bool {

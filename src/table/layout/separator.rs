@@ -5,7 +5,7 @@ use crate::{
     Separator::{self, Bar, Comma, Semicolon, Spaces, Tab},
     decimal::counts_up_before_comma,
     problem::excerpt,
-    records::Dialect,
+    records::{Dialect, Record},
     report::Report,
 };
 
@@ -38,14 +38,17 @@ fn splits_numbers(several: &Sample, report: &mut Report) -> bool {
     let first = several.records.iter().position(has_values).unwrap_or(0);
     let rows = || several.records[first..].iter().filter(|record| has_values(record));
     let is_ragged = rows().filter(|row| row.cells.len() == 1).count() * 20 > rows().count();
-    let header = several.records[..first].last().filter(|record| !record.is_comment);
+    let is_remark = |record: &Record| record.is_comment || record.text.ends_with(['.', '!', ':']);
+    let header = several.records[..first].last().filter(|record| !is_remark(record));
+    let counts_up = counts_up_before_comma(rows().map(|row| row.text));
     match (several.dialect.separator, header) {
         (Semicolon | Tab | Bar, _) => false,
         _ if is_ragged => true,
-        (_, Some(header)) => header.cells.len() == 1,
-        (Spaces, None) => false,
-        (Comma, None) => {
-            let is_single = !counts_up_before_comma(rows().map(|row| row.text));
+        (_, Some(header)) if header.cells.len() > 1 => false,
+        (Spaces, _) => header.is_some(),
+        (Comma, Some(_)) if !counts_up => true,
+        (Comma, _) => {
+            let is_single = header.is_some() || !counts_up;
             let mut choices = vec![("two numbers".into(), Comma), ("one number".into(), Tab)];
             choices.rotate_left(usize::from(is_single));
             let text = format!("Is “{}” one number or two?", excerpt(several.records[first].text));

@@ -14,8 +14,10 @@ use std::fmt::Write;
 
 /// Leaves the source as it is unless it is one line of numbers or a list in brackets.
 pub fn rewrite_as_column(source: &mut Source, report: &mut Report) -> Result<(), Problem> {
-    let is_list = |text: &str| !text.trim().contains(['\n', '\r']) || inside_brackets(text).is_some();
-    while is_list(&source.window) && !source.has_ended() {
+    if source.window.trim().contains(['\n', '\r']) && inside_brackets(&source.window).is_none() {
+        return Ok(());
+    }
+    while !source.has_ended() {
         if source.window.len() > MAX_LIST_BYTES {
             let limit = MAX_LIST_BYTES >> 20;
             let message = format!("This file is one line or list of more than {limit} MB. Save one row on each line.");
@@ -23,20 +25,7 @@ pub fn rewrite_as_column(source: &mut Source, report: &mut Report) -> Result<(),
         }
         source.extend()?;
     }
-    if !is_list(&source.window) {
-        return Ok(());
-    }
-    let list = List::split(&source.window, 1);
-    let width = match typed::shape::is_table(&list, 1) {
-        true if list.bracketed => list.rows[0].entries.len(),
-        true => return Ok(()),
-        false => 1,
-    };
-    let values = match typed::values(&list, width) {
-        Ok(values) => values,
-        Err(typo) if list.is_mostly_numbers() => return Err(Problem { span: None, ..typo }),
-        Err(_) => return Ok(()),
-    };
+    let Some((values, width)) = read(&source.window)? else { return source.check_length(1) };
     let mut lines = String::new();
     for (index, value) in values.iter().enumerate() {
         let _ = write!(lines, "{value:?}{}", if (index + 1) % width == 0 { '\n' } else { '\t' });
@@ -46,4 +35,20 @@ pub fn rewrite_as_column(source: &mut Source, report: &mut Report) -> Result<(),
     let given = &mut report.given;
     (given.separator, given.decimal, given.keep_markers) = (Some(Separator::Tab), Some(Decimal::Point), true);
     Ok(())
+}
+
+/// The values and how many make a row, or `None` if the text is no list after all.
+fn read(text: &str) -> Result<Option<(Vec<f64>, usize)>, Problem> {
+    let list = List::split(text, 1);
+    let width = match (list.bracketed, typed::shape::is_table(&list, 1)) {
+        (true, true) => list.rows[0].entries.len(),
+        (true, false) => 1,
+        (false, false) if list.rows.len() == 1 => 1,
+        (false, _) => return Ok(None),
+    };
+    match typed::values(&list, width) {
+        Ok(values) if !values.is_empty() => Ok(Some((values, width))),
+        Err(typo) if list.is_mostly_numbers() => Err(Problem { span: None, ..typo }),
+        _ => Ok(None),
+    }
 }

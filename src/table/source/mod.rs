@@ -66,12 +66,18 @@ impl Source {
     /// Drops the `used` bytes, which come before `line`, and takes the next slice.
     pub fn move_on(&mut self, used: usize, line: usize) -> Result<(), Problem> {
         self.window.drain(..used);
+        self.check_length(line)?;
+        self.extend()
+    }
+
+    /// For a window that holds nothing but the start of `line`.
+    fn check_length(&self, line: usize) -> Result<(), Problem> {
         if self.window.len() > MAX_LINE_BYTES {
             let limit = MAX_LINE_BYTES >> 20;
             let message = format!("Line {line} is longer than the limit of {limit} MB. Save one row on each line.");
             return Err(Problem::on_line(line, message));
         }
-        self.extend()
+        Ok(())
     }
 
     fn extend(&mut self) -> Result<(), Problem> {

@@ -1,6 +1,10 @@
 //! Chooses the column that is the clock, by how it moves first and by its name second.
 
 use crate::{Clock, Kind, Problem, names, report::Report, series::Series};
+use std::ops::RangeInclusive;
+
+/// From 1970 to 2064.
+const SPREADSHEET_DAYS: RangeInclusive<f64> = 25_569.0..=60_000.0;
 
 pub fn time_column(columns: &[Series], report: &mut Report) -> Result<Option<usize>, Problem> {
     if let Some(given) = report.given.time_column {
@@ -24,6 +28,11 @@ pub fn time_column(columns: &[Series], report: &mut Report) -> Result<Option<usi
             Clock::UnixMilliseconds => ", in milliseconds since 1970",
             Clock::UnixMicroseconds => ", in microseconds since 1970",
             Clock::Years => ", in years",
+            _ if series.trend.lies_within(SPREADSHEET_DAYS)
+                && names::mentions(&series.column.name, "date datum time") =>
+            {
+                ". If it holds a spreadsheet's dates, it counts days"
+            }
             _ => "",
         };
         report.note(format!("“{}” was taken as the time{counting}.", series.column.name));
@@ -45,9 +54,12 @@ fn claim(series: &Series, is_first: bool) -> Option<f64> {
     let keeps_going = back * if is_named && is_first { 2 } else { 8 } <= onward;
     let rises_throughout = trend.rises as f64 > 0.8 * trend.steps() as f64;
     let may_be_unlabelled_clock = is_first && !names::suggests_position(name) && !has_other_unit(series);
+    let enough_steps = if series.is_whole_numbers() { 8 } else { 2 };
     if !keeps_going || (onward == 0 && !(is_named && is_first)) {
         None
-    } else if is_absolute(series) && (is_named || may_be_unlabelled_clock || (trend.steps() >= 8 && back == 0)) {
+    } else if is_absolute(series)
+        && (is_named || may_be_unlabelled_clock || (back == 0 && trend.steps() >= enough_steps))
+    {
         Some(if clock(series) == Clock::Years { 2.0 } else { 3.0 })
     } else if is_named && !has_other_unit(series) && (is_first || !names::is(name, "t s") || trend.steadiness() > 0.8) {
         Some(2.0)

@@ -47,6 +47,7 @@ impl WrittenDate {
 
 impl Stamp {
     pub fn parse(cell: &str) -> Option<Self> {
+        let cell = cell.strip_prefix('[').and_then(|inside| inside.strip_suffix(']')).unwrap_or(cell);
         Parser { rest: cell, ..Parser::default() }.stamp()
     }
 
@@ -124,7 +125,7 @@ impl Parser<'_> {
     fn number_or_clock(&mut self) -> Option<()> {
         let (value, length) = self.digits();
         let next = self.peek(0).unwrap_or(0);
-        if self.seconds.is_none() && (next == b':' || self.count == 3) {
+        if self.seconds.is_none() && (next == b':' || self.count + usize::from(self.month.is_some()) == 3) {
             self.seconds = Some(self.clock(value, length)?);
         } else if length == 8 && self.count == 0 && matches!(next, b'T' | b' ' | b'_') {
             (self.numbers, self.count, self.marks) =

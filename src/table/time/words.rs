@@ -47,7 +47,9 @@ const ZONES: [(&str, i32); 21] = [
 ];
 
 pub fn month(word: &str) -> Option<u16> {
-    (1..).zip(MONTHS).find(|(_, names)| is_among(word, names)).map(|(month, _)| month)
+    // Most files have the English abbreviation, which starts each list.
+    let english = MONTHS.iter().position(|names| names[..3].eq_ignore_ascii_case(word));
+    english.or_else(|| MONTHS.iter().position(|names| is_among(word, names))).map(|month| month as u16 + 1)
 }
 
 pub fn is_filler(word: &str) -> bool {

@@ -147,6 +147,10 @@ pub fn inside_brackets(text: &str) -> Option<&str> {
             ']' | ')' | '}' if depth > 0 => depth -= 1,
             ']' | ')' | '}' => {
                 let is_last = rest[at + 1..].chars().all(|after| is_space(after) || ");'".contains(after));
+                if call.is_empty() && rest[at + 1..].trim_start_matches([',', ' ', '\r', '\n']).starts_with(OPENING) {
+                    // Rows in brackets, with none round them all.
+                    return Some(&text[before.len()..]);
+                }
                 return (is_last || wraps_list).then_some(&rest[..at]);
             }
             _ => {}

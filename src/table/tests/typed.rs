@@ -1,0 +1,87 @@
+//! Typed lists read as people mean them.
+
+use crate::{GAP, shown};
+use kalman_table::typed::{Typed, number, rows};
+
+#[track_caller]
+fn assert_rows(texts: &[&str], width: usize, expected: &[f64]) {
+    for text in texts {
+        match rows(text, width) {
+            Ok(Typed::Rows(values)) => assert_eq!(shown(&values), shown(expected), "{text:?}"),
+            other => panic!("{text:?} gave {other:?}"),
+        }
+    }
+}
+
+#[test]
+fn single_numbers() {
+    let texts = [" 1.5 ", "1,5", "−2e3", "1,234", "1,234.5", ".5", "5."];
+    assert_eq!(texts.map(number), [1.5, 1.5, -2000.0, 1.234, 1234.5, 0.5, 5.0].map(Some));
+    assert_eq!(["", "inf", "NaN", "1e999", "7o", "1 2", "1.2.3", "-", "1e"].map(number), [None; 9]);
+}
+
+#[test]
+fn lists() {
+    let plain = [
+        "75,71,70",
+        "75, 71, 70,",
+        "75; 71;70",
+        "75 71\n70",
+        "\n75\r\n71\r\n70\r\n\r\n",
+        "75\n\n71\n\n70",
+        "75\t71\t70",
+    ];
+    let code =
+        ["[75, 71, 70]", "z = [75; 71; 70];", "array([75., 71.,\n 70.], dtype=float32)", "c(75,71,70)", "[75 71 70"];
+    assert_rows(
+        &[&plain[..], &code[..], &["[[75], [71], [70]]", "[np.float64(75.0), '71', 70]"]].concat(),
+        1,
+        &[75.0, 71.0, 70.0],
+    );
+    assert_rows(
+        &["73,5 −72,1", "73,5; -72,1", "73,5\n-72,1", "73,5, -72,1", "73.5,-72.1", "73.5 -72,1"],
+        1,
+        &[73.5, -72.1],
+    );
+    assert_rows(&["73,5\n72,1\n74"], 1, &[73.5, 72.1, 74.0]);
+    assert_rows(&["73,5", "73.5"], 1, &[73.5]);
+    assert_rows(&["75,71", "75,71,"], 1, &[75.0, 71.0]);
+    assert_rows(&["1,120\n963"], 1, &[1120.0, 963.0]);
+    assert_rows(&["", " \n", "[]"], 1, &[]);
+}
+
+#[test]
+fn gaps() {
+    let texts =
+        ["75,,70", "75 ? 70", "75 - 70", "75, NA, 70", "[75, None, 70]", "75;null;70", "75\nNaN\n70", "75\n\n70"];
+    assert_rows(&texts, 1, &[75.0, GAP, 70.0]);
+}
+
+#[test]
+fn tables_are_handed_on() {
+    for text in
+        ["level\n75\n71", "1,75\n2,71\n3,70", "1 2\n3 4\n5 6", "2024-03-01 5", "1.3.2024;5\n2.3.2024;6", "t\tz\n1\t2"]
+    {
+        assert_eq!(rows(text, 1), Ok(Typed::Table), "{text:?}");
+    }
+    assert_eq!(rows("1 2 3\n4 5 6", 2), Ok(Typed::Table));
+}
+
+#[test]
+fn a_typo_is_pointed_at() {
+    let problem = rows("−75, 71\n7o", 1).unwrap_err();
+    assert_eq!((problem.line, problem.span), (Some(2), Some(10..12)));
+    assert!(problem.message.starts_with("Entry 3, “7o”"));
+    for text in ["7o\n71\n70", "75 73.572.1", "75 71-70", "75, 71-, 70", "75 (71) 70"] {
+        assert!(rows(text, 1).is_err(), "{text:?}");
+    }
+}
+
+#[test]
+fn several_sensors() {
+    let texts =
+        ["1,2.5\n3,?", "1 2,5\n3 -", "1\t2.5\n3\t", "[[1, 2.5], [3, None]]", "[1 2.5; 3 NaN]", "(1, 2.5), (3, nan)"];
+    assert_rows(&texts, 2, &[1.0, 2.5, 3.0, GAP]);
+    assert_eq!(rows("1 2\n3\n4 5", 2).unwrap_err().line, Some(2));
+    assert_eq!(rows("1 2\n3 4\n5 6 7", 2).unwrap_err().line, Some(3));
+}
