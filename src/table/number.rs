@@ -31,7 +31,7 @@ impl Decimal {
 /// A finite number written with this decimal mark.
 #[inline]
 pub fn parse(cell: &str, decimal: Decimal) -> Option<f64> {
-    short(cell.as_bytes(), decimal.mark()).or_else(|| general(cell, decimal))
+    short(cell, decimal).or_else(|| general(cell, decimal))
 }
 
 /// As [`parse`], but takes the other mark where only that makes a number.
@@ -42,26 +42,32 @@ pub fn parse_preferring(cell: &str, decimal: Decimal) -> Option<f64> {
 
 /// Nearly every cell of a sensor file. Up to 15 digits and their power of ten are both exact, so one division
 /// rounds correctly, and a decimal comma needs no copy.
-#[inline]
-fn short(cell: &[u8], mark: u8) -> Option<f64> {
+#[inline(always)]
+pub fn short(cell: &str, decimal: Decimal) -> Option<f64> {
     const TENS: [f64; 15] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
-    let negative = *cell.first()? == b'-';
-    let unsigned = &cell[usize::from(negative)..];
-    if unsigned.len() > TENS.len() || !unsigned.last()?.is_ascii_digit() {
+    let negative = cell.starts_with('-');
+    let unsigned = &cell.as_bytes()[usize::from(negative)..];
+    if unsigned.is_empty() || unsigned.len() > TENS.len() {
         return None;
     }
-    let (mut digits, mut places) = (0i64, 0);
-    for (at, &byte) in unsigned.iter().enumerate() {
-        if byte.is_ascii_digit() {
-            digits = digits * 10 + i64::from(byte - b'0');
-        } else if byte == mark && places == 0 {
-            places = unsigned.len() - at - 1;
-        } else {
-            return None;
+    let (mut digits, mut at) = (0i64, 0);
+    let mut take_digits = |at: &mut usize| {
+        while let Some(digit @ b'0'..=b'9') = unsigned.get(*at) {
+            (digits, *at) = (digits * 10 + i64::from(digit - b'0'), *at + 1);
         }
+    };
+    take_digits(&mut at);
+    let places = unsigned.len().saturating_sub(at + 1);
+    if places > 0 && unsigned[at] == decimal.mark() {
+        at += 1;
+        take_digits(&mut at);
+    }
+    if at < unsigned.len() {
+        return None;
     }
     let size = digits as f64 / TENS[places];
-    Some(if negative { -size } else { size })
+    // Signs are too random for a branch.
+    Some(f64::from_bits(size.to_bits() | u64::from(negative) << 63))
 }
 
 fn general(cell: &str, decimal: Decimal) -> Option<f64> {

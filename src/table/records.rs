@@ -140,6 +140,7 @@ impl<'a> Records<'a> {
         }
     }
 
+    #[inline(never)]
     fn quoted(&mut self, start: usize) -> Quoted<'a> {
         let rest = &self.text.as_bytes()[start..];
         self.unquoter.reset();
@@ -161,7 +162,7 @@ impl<'a> Records<'a> {
 #[inline]
 fn trimmed(cell: &str) -> &str {
     match cell.as_bytes() {
-        [b'!'..=b'~', .., b'!'..=b'~'] => cell,
+        [] | [b'!'..=b'~'] | [b'!'..=b'~', .., b'!'..=b'~'] => cell,
         _ => {
             cell.trim_matches(|letter: char| letter.is_whitespace() || matches!(letter, '\0' | '\u{feff}' | '\u{200b}'))
         }
@@ -171,7 +172,8 @@ fn trimmed(cell: &str) -> &str {
 #[inline]
 fn is_comment(first_cell: &str) -> bool {
     let is_spreadsheet_error = || first_cell.ends_with(['!', '?']) && !first_cell.contains(' ');
-    COMMENT_MARKS.iter().any(|mark| first_cell.starts_with(mark))
+    !first_cell.as_bytes().first().is_some_and(u8::is_ascii_digit)
+        && COMMENT_MARKS.iter().any(|mark| first_cell.starts_with(mark))
         && !number::is_gap(first_cell)
         && !is_spreadsheet_error()
 }

@@ -37,6 +37,10 @@ impl Gathered {
     }
 
     #[inline]
+    pub fn push_number(&mut self, number: f64) {
+        self.values.push(number);
+    }
+
     pub fn push(&mut self, value: Value, cell: &str) {
         let row = self.values.len();
         let value = match value {

@@ -8,6 +8,7 @@ use crate::{
     layout::{
         Layout,
         fit::{Fit, Verdict},
+        role::Value,
     },
     limits::{MAX_CELLS, MAX_ROWS},
     problem::excerpt,
@@ -110,9 +111,15 @@ impl Body {
         let mut fit = Fit::default();
         for (index, (column, role)) in self.columns.iter_mut().zip(&shape.roles).enumerate() {
             let cell = record.cell(index);
-            let value = role.read(cell);
-            fit.add(shape, index, &value);
-            column.push(value, cell);
+            // `role.read` would give the same, but the commonest cell is worth a path of its own.
+            if let Some(number) = role.read_short_number(cell) {
+                fit.add(shape, index, &Value::Number(number));
+                column.push_number(number);
+            } else {
+                let value = role.read(cell);
+                fit.add(shape, index, &value);
+                column.push(value, cell);
+            }
         }
         let verdict = shape.verdict(&fit, record);
         let is_repeat = || self.layout.preamble.iter().any(|line| line == record.text);

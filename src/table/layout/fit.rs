@@ -66,7 +66,7 @@ impl Shape {
         if record.is_comment { Verdict::NotData } else { self.verdict(&fit, record) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn verdict(&self, fit: &Fit, record: &Record) -> Verdict {
         let is_whole = record.cells.len() >= self.width;
         if fit.values == 0 {
@@ -81,6 +81,7 @@ impl Shape {
     }
 
     /// `NA,NA` is a row of gaps and `fehlt;fehlt` may be, but a header has different words.
+    #[cold]
     fn verdict_without_values(&self, fit: &Fit, record: &Record) -> Verdict {
         let is_rule = record.text.len() > 3
             && record.filled().all(|cell| cell.len() >= 3 && cell.trim_matches(['-', '=', ':']).is_empty());

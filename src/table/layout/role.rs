@@ -42,6 +42,11 @@ impl Role {
     }
 
     #[inline]
+    pub fn read_short_number(&self, cell: &str) -> Option<f64> {
+        let Self::Number(notation) = self else { return None };
+        number::short(cell, notation.decimal)
+    }
+
     pub fn read(&self, cell: &str) -> Value {
         let value = match self {
             Self::Number(notation) => notation.read(cell).map(Value::Number),

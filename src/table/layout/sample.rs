@@ -7,7 +7,7 @@ use crate::{
 use std::collections::BTreeMap;
 
 /// Sampling stops at this many cells, unless that is too few rows.
-const ENOUGH_CELLS: usize = 6000;
+const ENOUGH_CELLS: usize = 3000;
 const LEAST_ROWS: usize = 300;
 const MOST_ROWS: usize = 1000;
 
