@@ -25,6 +25,12 @@ impl Value {
 
 /// A JSON object that keeps its order.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "describe",
+    derive(schemars::JsonSchema, ts_rs::TS),
+    schemars(with = "std::collections::BTreeMap<String, T>", bound = "T: schemars::JsonSchema", inline),
+    ts(type = "Record<string, T>", bound = "T: ts_rs::TS")
+)]
 pub struct Named<T>(pub Vec<(String, T)>);
 
 impl<T> Default for Named<T> {

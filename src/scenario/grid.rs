@@ -8,6 +8,7 @@ use std::fmt;
 use crate::words::exact;
 
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema, ts_rs::TS), serde(untagged))]
 pub enum Cell {
     Number(f64),
     Formula(String),
@@ -33,6 +34,12 @@ impl Cell {
 
 /// Rows of cells. Written as an array of rows, a flat array for one column, or one cell for 1×1.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "describe",
+    derive(schemars::JsonSchema, ts_rs::TS),
+    schemars(with = "super::describe::WrittenGrid"),
+    ts(as = "super::describe::WrittenGrid")
+)]
 pub struct Grid(pub Vec<Vec<Cell>>);
 
 impl Grid {

@@ -2,6 +2,8 @@
 
 mod compile;
 mod data;
+#[cfg(feature = "describe")]
+mod describe;
 mod examples;
 mod fault;
 mod grid;
@@ -35,6 +37,7 @@ pub const VERSION: u32 = 1;
 
 /// A model, its data, and how to show them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct Scenario {
     /// Lets an editor find the JSON Schema. It has no other effect.
@@ -42,6 +45,7 @@ pub struct Scenario {
     pub schema: Option<String>,
     /// The format's version: 1.
     #[serde(default = "first_version")]
+    #[cfg_attr(feature = "describe", schemars(extend("const" = VERSION)), ts(as = "Option<u32>", optional))]
     pub version: u32,
     #[serde(default, skip_serializing_if = "is_default")]
     pub title: String,
@@ -65,6 +69,7 @@ pub struct Scenario {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Start {
     /// x0 and P0 hold before the first row.
@@ -77,6 +82,7 @@ pub enum Start {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Filter {
     #[default]

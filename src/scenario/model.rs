@@ -6,6 +6,7 @@ use super::{Grid, Template, is_default};
 use crate::json::Named;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Model {
     /// The states' names.

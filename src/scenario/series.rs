@@ -10,6 +10,12 @@ use crate::words::count;
 
 /// Copies share their values, so undo and runs cost no memory.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(
+    feature = "describe",
+    derive(schemars::JsonSchema, ts_rs::TS),
+    schemars(with = "super::describe::WrittenSeries"),
+    ts(type = "Array<number | null | Array<number | null> | Float64Array> | Float64Array")
+)]
 pub struct Series {
     /// Zero until [`Series::settle_width`], for a `Float64Array` or for rows that differ.
     width: usize,
@@ -177,7 +183,10 @@ impl<'de> Visitor<'de> for Entries<'_> {
         Ok(())
     }
 
-    fn visit_f64<E>(self, value: f64) -> std::result::Result<(), E> {
+    fn visit_f64<E: de::Error>(self, value: f64) -> std::result::Result<(), E> {
+        if self.depth == 0 {
+            return Err(E::invalid_type(de::Unexpected::Float(value), &self));
+        }
         self.values.push(value);
         Ok(())
     }

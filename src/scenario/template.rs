@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Cell, Field, Grid, Model, is_default};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct Template {
     pub shape: Shape,
@@ -18,6 +19,7 @@ pub struct Template {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Shape {
     Constant,
@@ -133,6 +135,7 @@ impl Model {
     pub fn set_time_unit(&mut self, unit: f64) {
         let ratio = unit / self.time_unit.unwrap_or(1.0);
         self.time_unit = (unit != 1.0).then_some(unit);
+        self.dt = self.dt.map(|dt| dt / ratio);
         let Some(template) = self.unedited_template() else { return };
         let convert = |value: f64, power: i32| crate::words::significant(value * ratio.powi(power), 12);
         for (name, value) in &mut self.parameters.0 {

@@ -6,46 +6,48 @@ use super::is_default;
 use crate::json::Named;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, default)]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(deny_unknown_fields)]
 pub struct View {
     /// The measurement to open at, counted from 1.
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub measurement: Option<usize>,
     /// How many of that measurement's calculations are done. By default all of them, or none at the very start.
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub calculation: Option<usize>,
     /// By default plain for one state and one sensor, else Welch and Bishop's.
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub notation: Option<Notation>,
     /// New letters for any of x, P, K, z, y, S, u, A, B, H, Q and R.
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub symbols: Named<String>,
     /// Decimals shown, from 1 to 10. By default 3.
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub digits: Option<usize>,
     /// Whether small exact fractions such as 1/3 are shown as such. By default true.
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub fractions: Option<bool>,
     /// The panels to show. By default all of them.
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub panels: Option<Vec<Panel>>,
     /// The only settings to show: `z`, a matrix such as `R`, or a parameter's name. By default all of them.
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub settings: Option<Vec<String>>,
     /// Settings that can be seen but not changed: the same names, or `model` for the whole model.
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub locked: Vec<String>,
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub theme: Theme,
     /// Large type.
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub projector: bool,
     /// Whether the first two states are a place in the plane, to be drawn as a track.
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub planar: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum Notation {
     Plain,
@@ -55,6 +57,7 @@ pub enum Notation {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Panel {
     /// The title and the menus.
@@ -72,6 +75,7 @@ pub enum Panel {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Theme {
     /// Follows the system.

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// How to read a file. `None` means guess.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(ts_rs::TS), ts(rename = "TableOptions"))]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct Options {
     pub sheet: Option<String>,
@@ -25,6 +26,7 @@ pub struct Options {
 
 /// What stands between two cells.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub enum Separator {
     Comma,
@@ -36,6 +38,7 @@ pub enum Separator {
 
 /// The decimal mark. The other mark may then separate thousands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub enum Decimal {
     Point,
@@ -44,6 +47,7 @@ pub enum Decimal {
 
 /// How to read a date such as 01/02/03.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub enum DateOrder {
     DayFirst,

@@ -43,6 +43,7 @@ pub struct Column {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     #[default]
@@ -54,6 +55,7 @@ pub enum Kind {
 
 /// What the values of the time column count.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(ts_rs::TS), ts(rename = "TableClock"))]
 #[serde(rename_all = "camelCase")]
 pub enum Clock {
     /// Seconds since 1970, written as dates.
@@ -69,6 +71,7 @@ pub enum Clock {
 
 /// A run of rows in which time never decreases.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Stretch {
     pub first_row: usize,
@@ -79,6 +82,7 @@ pub struct Stretch {
 
 /// Something that the file itself does not settle.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Question {
     pub text: String,
@@ -87,6 +91,7 @@ pub struct Question {
 }
 
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Answer {
     pub label: String,

@@ -1,0 +1,5 @@
+//! The larger module, fetched on first use.
+
+mod read_table;
+
+fn main() {}

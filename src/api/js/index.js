@@ -1,0 +1,61 @@
+// The engine without the page. The build inlines each WebAssembly module in a script, so it loads the same way in
+// Node, a bundler and a browser, whatever type a server would give a .wasm file.
+import instantiate, * as engine from "#bindings/engine.js";
+import bytes from "#bindings/engine_bg.wasm";
+
+/** @import { Estimates, Scenario, Step, Summary, Table, TableOptions } from "./types.js" */
+
+/**
+ * @typedef {object} Details
+ * @property {(row: number) => Step} step One row's calculation. Rows count from 0.
+ * @property {() => Estimates} smooth Every estimate again, using the later readings too.
+ */
+
+/** @typedef {Summary & Estimates & Details} Result */
+
+/**
+ * What every function throws when it cannot use its input.
+ * @typedef {Error & { field: string, row?: number, cell?: [number, number], span?: [number, number] }} Refusal
+ */
+
+/** @type {Promise<unknown> | undefined} */
+let loading;
+let loaded = false;
+
+/** Loads the filter. Await it once before `run`. */
+export default async function init() {
+  await (loading ??= instantiate({ module_or_path: bytes }));
+  loaded = true;
+}
+
+/**
+ * Filters every row.
+ * @param {Scenario} scenario
+ * @returns {Result}
+ */
+export function run(scenario) {
+  if (!loaded) throw Object.assign(new Error("Await init() before calling run."), { field: "" });
+  const [summary, estimates, packed] = engine.run(scenario);
+  return { ...summary, ...estimates, step: (row) => engine.step(packed, row), smooth: () => engine.smooth(packed) };
+}
+
+/**
+ * Finds the table in a text file or a workbook.
+ * @param {Uint8Array | ArrayBuffer | string} file The file's bytes, or its text.
+ * @param {Partial<TableOptions>} [options] Overrides for the reader's guesses.
+ * @returns {Promise<Table>}
+ */
+export async function readTable(file, options) {
+  return (await tools()).readTable(asBytes(file), options);
+}
+
+async function tools() {
+  return (await import("./tools.js")).load();
+}
+
+/** @param {unknown} file */
+function asBytes(file) {
+  if (typeof file === "string") return new TextEncoder().encode(file);
+  if (file instanceof ArrayBuffer) return new Uint8Array(file);
+  return ArrayBuffer.isView(file) ? new Uint8Array(file.buffer, file.byteOffset, file.byteLength) : undefined;
+}

@@ -1,0 +1,22 @@
+//! The JavaScript boundary: conversions only. The programs in `bin` export them as WebAssembly modules.
+
+mod refusal;
+pub mod results;
+pub mod table;
+mod walk;
+
+pub use refusal::{Refusal, js_error};
+pub use walk::value;
+
+use kalman_playground::{Error, Scenario};
+use wasm_bindgen::JsValue;
+
+pub fn scenario(scenario: &JsValue) -> Result<Scenario, Error> {
+    Scenario::from_value(&value(scenario)?)
+}
+
+/// Plain objects and arrays, with `null` for None.
+pub fn to_js(value: &impl serde::Serialize) -> Result<JsValue, Refusal> {
+    let serializer = serde_wasm_bindgen::Serializer::json_compatible();
+    value.serialize(&serializer).map_err(|error| Refusal(Error::new("", error.to_string())))
+}

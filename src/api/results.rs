@@ -1,0 +1,76 @@
+//! The filter's results, in the shapes that JavaScript receives.
+
+use js_sys::Float64Array;
+use kalman_playground::filter::{DMatrix, Output, Record};
+use serde::Serialize;
+
+/// Every state at every row.
+#[derive(Serialize)]
+#[cfg_attr(feature = "describe", derive(ts_rs::TS))]
+pub struct Estimates {
+    /// Row-major, rows × states. NaN while a state is undetermined.
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    #[cfg_attr(feature = "describe", ts(type = "Float64Array"))]
+    pub estimates: Float64Array,
+    /// Likewise: the diagonal of P. Infinity while a state is undetermined.
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    #[cfg_attr(feature = "describe", ts(type = "Float64Array"))]
+    pub variances: Float64Array,
+}
+
+impl From<&Output> for Estimates {
+    fn from(output: &Output) -> Estimates {
+        Estimates { estimates: output.estimates[..].into(), variances: output.variances[..].into() }
+    }
+}
+
+/// What a run says as a whole.
+#[derive(Serialize)]
+#[cfg_attr(feature = "describe", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Summary {
+    /// The number of rows, with any forecast.
+    pub length: usize,
+    pub states: usize,
+    pub log_likelihood: f64,
+    /// The rows that the gate turned away.
+    pub rejected: Vec<usize>,
+}
+
+/// One row's calculation. `innovation`, `S` and `K` cover only the sensors present, and are null with none.
+#[derive(Serialize)]
+#[cfg_attr(feature = "describe", derive(ts_rs::TS))]
+pub struct Step {
+    #[serde(rename = "xPrior")]
+    pub x_prior: Vec<f64>,
+    #[serde(rename = "PPrior")]
+    pub p_prior: Vec<Vec<f64>>,
+    pub innovation: Option<Vec<f64>>,
+    #[serde(rename = "S")]
+    pub s: Option<Vec<Vec<f64>>>,
+    /// Also null on a row that the gate turned away.
+    #[serde(rename = "K")]
+    pub k: Option<Vec<Vec<f64>>>,
+    pub x: Vec<f64>,
+    #[serde(rename = "P")]
+    pub p: Vec<Vec<f64>>,
+}
+
+impl From<Record> for Step {
+    fn from(Record { prior, correction, posterior, .. }: Record) -> Step {
+        let correction = correction.as_ref();
+        Step {
+            x_prior: prior.x.as_slice().to_vec(),
+            p_prior: rows(&prior.p),
+            innovation: correction.map(|correction| correction.innovation.x.as_slice().to_vec()),
+            s: correction.map(|correction| rows(&correction.innovation.p)),
+            k: correction.and_then(|correction| correction.gain.as_ref()).map(rows),
+            x: posterior.x.as_slice().to_vec(),
+            p: rows(&posterior.p),
+        }
+    }
+}
+
+fn rows(matrix: &DMatrix<f64>) -> Vec<Vec<f64>> {
+    matrix.row_iter().map(|row| row.iter().copied().collect()).collect()
+}

@@ -1,0 +1,106 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import init, { readTable, run } from "kalman-playground";
+
+await init();
+
+const model = { A: 1, H: 1, Q: 0, R: 4, x0: 68, P0: 2 };
+const temperature = { version: 1, model, data: { z: [75, 71, 70, 74, 73, 73.5, 72] } };
+const withReadings = (z) => ({ model, data: { z } });
+const near = (found, expected) => assert.ok(Math.abs(found - expected) < 1e-12, `${found} is not ${expected}`);
+
+test("the temperature example gives the hand calculation", () => {
+  const result = run(temperature);
+  assert.equal(result.length, 7);
+  assert.ok(result.estimates instanceof Float64Array);
+  near(result.estimates[6], 1289 / 18);
+  near(result.variances[6], 4 / 9);
+  near(result.smooth().estimates[0], 1289 / 18);
+  const { K, x, P, ...exact } = result.step(0);
+  assert.deepEqual(exact, { xPrior: [68], PPrior: [[2]], innovation: [7], S: [[6]] });
+  near(K[0][0], 1 / 3);
+  near(x[0], 211 / 3);
+  near(P[0][0], 4 / 3);
+});
+
+test("gaps and gated rows have null in their steps", () => {
+  const result = run({ ...withReadings(Float64Array.of(NaN, 1000)), gate: 0.999, title: undefined });
+  assert.deepEqual([result.step(0).innovation, result.step(0).S, result.step(0).K], [null, null, null]);
+  assert.deepEqual([result.step(1).innovation, result.step(1).K, result.rejected], [[932], null, [1]]);
+});
+
+test("other typed arrays are read as their numbers", () => {
+  assert.deepEqual(run(withReadings(Int16Array.of(75, 71))).estimates, run(withReadings([75, 71])).estimates);
+});
+
+test("a result outlives later runs and changes to its input", () => {
+  const z = Float64Array.of(75, 71);
+  const first = run(withReadings(z));
+  z.fill(0);
+  const second = run(withReadings(z));
+  assert.deepEqual([first.step(0).innovation, second.step(0).innovation], [[7], [-68]]);
+  near(first.smooth().estimates[0], 70.5);
+  near(first.estimates[1], 70.5);
+});
+
+test("a row that does not exist is refused", () => {
+  const result = run(temperature);
+  for (const row of [-1, 7, 0.5, NaN, 2 ** 32, "0", undefined]) {
+    assert.throws(() => result.step(row), { field: "row", message: /7 rows/ });
+  }
+});
+
+test("a refusal says where, and the next call works", () => {
+  const loop = [];
+  loop.push(loop);
+  const detached = new Float64Array(1);
+  structuredClone(detached, { transfer: [detached.buffer] });
+  const throwing = Object.defineProperty([], 0, { get: () => assert.fail() });
+  for (const z of [loop, new Array(2 ** 32 - 1), detached, throwing, [1n], BigInt64Array.of(1n), [() => 1], "75"]) {
+    assert.throws(() => run(withReadings(z)), { name: "Error", field: "data.z" });
+  }
+  assert.throws(() => run(withReadings([1, Infinity])), { field: "data.z", row: 1 });
+  assert.throws(() => run({ ...temperature, model: { ...model, R: "2*r" } }), { cell: [0, 0], span: [2, 3] });
+  assert.throws(() => run(), { field: "" });
+  assert.equal(run(temperature).length, 7);
+});
+
+test("thousands of runs and refusals do not grow WebAssembly's memory", () => {
+  const z = new Float64Array(2000).fill(72);
+  const work = (times) => {
+    for (let i = 0; i < times; i++) {
+      run(withReadings(z)).step(0);
+      assert.throws(() => run({ ...withReadings(z), gate: 2 }));
+    }
+    // Node counts a module's memory as external, but not among the array buffers.
+    const { external, arrayBuffers } = process.memoryUsage();
+    return external - arrayBuffers;
+  };
+  const before = work(100);
+  assert.ok(work(5000) - before < 16e6);
+});
+
+test("readTable takes text, bytes and a buffer", async () => {
+  const text = "day;site;flow\n2024-01-01;a;1,5\n2024-01-02;b;\n";
+  const bytes = new TextEncoder().encode(text);
+  for (const file of [text, bytes, bytes.slice().buffer, Buffer.from(text)]) {
+    const { columns, time } = await readTable(file);
+    assert.equal(time, 0);
+    assert.deepEqual(
+      columns.map(({ name, kind, values }) => [name, kind, values]),
+      [
+        ["day", "time", Float64Array.of(Date.UTC(2024, 0, 1) / 1000, Date.UTC(2024, 0, 2) / 1000)],
+        ["site", "text", ["a", "b"]],
+        ["flow", "number", Float64Array.of(1.5, NaN)],
+      ],
+    );
+  }
+});
+
+test("readTable takes options and refuses in words", async () => {
+  const { columns } = await readTable("day,x\n01/02/2024,1\n01/03/2024,2\n", { dateOrder: "dayFirst" });
+  assert.equal(columns[0].values[0], Date.UTC(2024, 1, 1) / 1000);
+  await assert.rejects(readTable("1\n2\n", { seperator: "tab" }), { field: "seperator" });
+  await assert.rejects(readTable(42), { field: "file", message: /Uint8Array/ });
+  await assert.rejects(readTable(""), { field: "file" });
+});

@@ -1,0 +1,28 @@
+//! The library from outside, as one test program so that it is linked once.
+
+mod filter;
+mod formula;
+mod joint;
+mod literal;
+mod random;
+mod reading;
+mod scenario;
+mod template;
+
+use kalman_playground::Scenario;
+use serde_json::Value;
+
+fn scenario(json: Value) -> Scenario {
+    Scenario::from_json(&json.to_string()).unwrap()
+}
+
+/// Within `tolerance` times the larger of 1 and the value. NaN matches NaN.
+#[track_caller]
+fn assert_close(found: &[f64], expected: &[f64], tolerance: f64, what: &str) {
+    assert_eq!(found.len(), expected.len(), "{what}");
+    for (index, (found, expected)) in found.iter().zip(expected).enumerate() {
+        let near = expected.is_finite() && (found - expected).abs() <= tolerance * expected.abs().max(1.0);
+        let same = found == expected || (found.is_nan() && expected.is_nan());
+        assert!(near || same, "{what}: entry {index} is {found}, not {expected}");
+    }
+}

@@ -1,0 +1,59 @@
+use kalman_playground::Scenario;
+use kalman_playground::scenario::{EXAMPLES, Origin, example};
+use serde_json::json;
+
+use crate::{assert_close, scenario};
+
+#[test]
+fn every_example_runs_and_survives_json_and_packing() {
+    for (name, _) in EXAMPLES {
+        let example = example(name).unwrap();
+        assert!(example.run().unwrap().output.log_likelihood.is_finite(), "{name}");
+        assert_eq!(Scenario::from_json(&example.to_json()).as_ref(), Ok(&example));
+        assert_eq!(Scenario::unpack(&example.pack()), Ok(example));
+    }
+}
+
+#[test]
+fn packed_bytes_that_are_cut_anywhere_are_refused() {
+    let bytes = example("sextant").unwrap().pack();
+    assert!((0..bytes.len()).all(|length| Scenario::unpack(&bytes[..length]).is_err()));
+}
+
+#[test]
+fn a_forecast_keeps_the_pace_and_holds_the_inputs() {
+    let output = scenario(json!({
+        "model": {"A": 1, "B": "dt", "H": 1, "Q": "dt", "R": 4},
+        "data": {"z": [null, null, 10], "u": [0, 0, 3], "t": [0, 2, 4]},
+        "start": "unknown",
+        "forecast": 2,
+    }))
+    .run()
+    .unwrap()
+    .output;
+    assert_close(&output.estimates, &[f64::NAN, f64::NAN, 10.0, 16.0, 22.0], 1e-14, "estimates");
+    assert_close(&output.variances, &[f64::INFINITY, f64::INFINITY, 4.0, 6.0, 8.0], 1e-14, "variances");
+}
+
+#[test]
+fn no_rows_give_an_empty_run() {
+    let mut empty = example("temperature").unwrap();
+    empty.data.z = Default::default();
+    let run = empty.run().unwrap();
+    assert!(run.output.estimates.is_empty() && run.record(0).is_none());
+}
+
+#[test]
+fn a_degree_has_its_published_length() {
+    // On WGS 84 at 45°, a degree of longitude is 78,847 m and one of latitude is 111,132 m.
+    let metres = Origin { latitude: 45.0, longitude: 7.0 }.to_metres()([8.0, 46.0]);
+    assert_close(&metres, &[78_847.0, 111_132.0], 1e-5, "metres");
+}
+
+#[test]
+fn degrees_come_back_across_the_date_line() {
+    let (origin, place) = (Origin { latitude: -16.8, longitude: 179.99 }, [-179.98, -16.75]);
+    let metres = origin.to_metres()(place);
+    assert!((3000.0..3400.0).contains(&metres[0]));
+    assert_close(&origin.to_degrees()(metres), &place, 1e-14, "degrees");
+}
