@@ -18,8 +18,10 @@
 //! # Ok::<(), kalman_playground::Error>(())
 //! ```
 
+pub mod analysis;
 pub mod error;
 pub mod formula;
+pub mod import;
 pub mod json;
 pub mod scenario;
 pub mod task;

@@ -22,7 +22,7 @@ pub use examples::{EXAMPLES, example};
 pub use grid::{Cell, Grid};
 pub use literal::read_literal;
 pub use model::{Field, Model};
-pub use scale::{Spread, resolution};
+pub use scale::{Spread, median, resolution};
 pub use series::Series;
 pub use template::{Shape, Template};
 pub use view::{Notation, Panel, Theme, View};

@@ -6,7 +6,7 @@ use crate::words::significant;
 /// Rows looked at. More would not change a rough figure.
 const SAMPLE: usize = 20_000;
 
-pub(super) fn median(mut values: Vec<f64>) -> Option<f64> {
+pub fn median(mut values: Vec<f64>) -> Option<f64> {
     values.sort_unstable_by(f64::total_cmp);
     values.get(values.len() / 2).copied()
 }

@@ -18,7 +18,7 @@ mod layout;
 mod limits;
 mod markers;
 mod measurement;
-mod names;
+pub mod names;
 mod number;
 mod options;
 mod problem;

@@ -1,0 +1,114 @@
+//! Long work written as ordinary loops, and still done in slices.
+//!
+//! The work is an `async` block that pauses whenever it has spent a slice's worth. Nothing ever wakes it:
+//! [`Task::advance`] simply polls it again.
+
+use kalman_filter::{Fault, Keep, Run, System};
+use std::cell::Cell;
+use std::future::{Future, poll_fn};
+use std::ops::Range;
+use std::pin::Pin;
+use std::rc::Rc;
+use std::task::{Context, Poll, Waker};
+
+use crate::error::Result;
+use crate::task::{Step, Task};
+
+/// Work is counted in rough nanoseconds, since wasm has no clock of its own.
+const SLICE: usize = 2_000_000;
+const CHUNK: usize = 16_384;
+const ITEM_COST: usize = 8;
+
+/// A [`Task`] that ends in a `T`.
+pub struct Sliced<T> {
+    work: Pin<Box<dyn Future<Output = Result<T>>>>,
+    meter: Rc<Meter>,
+}
+
+#[derive(Default)]
+struct Meter {
+    spent: Cell<usize>,
+    progress: Cell<f64>,
+}
+
+impl<T> Sliced<T> {
+    pub(crate) fn start<F: Future<Output = Result<T>> + 'static>(work: impl FnOnce(Pace) -> F) -> Sliced<T> {
+        let meter = Rc::new(Meter::default());
+        Sliced { work: Box::pin(work(Pace { meter: meter.clone(), share: 0.0..1.0 })), meter }
+    }
+}
+
+impl<T> Task for Sliced<T> {
+    type Output = T;
+
+    fn advance(&mut self) -> Result<Step<T>> {
+        self.meter.spent.set(0);
+        match self.work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(output) => output.map(Step::Done),
+            Poll::Pending => Ok(Step::Partial(self.meter.progress.get())),
+        }
+    }
+}
+
+/// The work's side of a [`Sliced`], with its share of the progress bar.
+#[derive(Clone)]
+pub(crate) struct Pace {
+    meter: Rc<Meter>,
+    share: Range<f64>,
+}
+
+impl Pace {
+    fn at(&self, done: f64) -> f64 {
+        self.share.start + done * (self.share.end - self.share.start)
+    }
+
+    pub fn part(&self, from: f64, to: f64) -> Pace {
+        Pace { meter: self.meter.clone(), share: self.at(from)..self.at(to) }
+    }
+
+    /// The bar never moves back.
+    pub fn reach(&self, done: f64) {
+        self.meter.progress.set(self.meter.progress.get().max(self.at(done)));
+    }
+
+    pub async fn spend(&self, work: usize) {
+        self.meter.spent.set(self.meter.spent.get().saturating_add(work));
+        poll_fn(|_| if self.meter.spent.get() < SLICE { Poll::Ready(()) } else { Poll::Pending }).await;
+    }
+
+    pub async fn pause(&self) {
+        self.spend(SLICE).await;
+    }
+
+    /// A loop over cheap items.
+    pub async fn each<T>(&self, items: impl IntoIterator<Item = T>, mut visit: impl FnMut(T)) {
+        let (mut items, mut taken) = (items.into_iter(), CHUNK);
+        while taken == CHUNK {
+            taken = items.by_ref().take(CHUNK).map(&mut visit).count();
+            self.spend(taken * ITEM_COST).await;
+        }
+    }
+
+    pub async fn collect<T>(&self, items: impl Iterator<Item = T>) -> Vec<T> {
+        let mut all = Vec::with_capacity(items.size_hint().0);
+        self.each(items, |item| all.push(item)).await;
+        all
+    }
+
+    /// Filters every row.
+    pub async fn run(&self, system: System, keep: Keep) -> std::result::Result<Run, Fault> {
+        let cost = row_cost(&system);
+        let mut run = Run::new(system, keep)?;
+        while !run.is_done() {
+            let before = run.rows_done();
+            run.advance()?;
+            self.spend((run.rows_done() - before).saturating_mul(cost)).await;
+        }
+        Ok(run)
+    }
+}
+
+pub(crate) fn row_cost(system: &System) -> usize {
+    let (states, sensors) = (system.states(), system.sensors());
+    60 + 30 * states * sensors + 3 * states.pow(3) + sensors.pow(3)
+}

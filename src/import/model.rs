@@ -1,0 +1,104 @@
+//! New data, sensible model: the current one is kept whole, or replaced whole.
+
+use kalman_filter::Keep;
+
+use super::roles::{self, columns_needed};
+use super::{Job, ModelRule, Role};
+use crate::error::{Error, Result};
+use crate::scenario::{Cell, Data, Grid, Model, Scenario, Shape, Start, Template};
+use crate::words::{count, quoted};
+
+impl Job {
+    pub(super) async fn scenario(&mut self, current: Scenario) -> Result<Scenario> {
+        let given = self.choices.roles.clone().filter(|roles| roles.len() == self.table.columns.len());
+        if self.choices.model != ModelRule::Replace {
+            let roles = given.clone().unwrap_or_else(|| roles::guess_for(&self.table, &current));
+            let kept = self.keep(roles, &current).await;
+            if self.choices.model == ModelRule::Keep {
+                self.source.model_note = "The model is kept as it was.".into();
+                return kept;
+            }
+            if let Ok(kept) = kept
+                && self.suits(&kept).await
+            {
+                self.source.model_note = "The model suits these readings, so it is kept.".into();
+                return Ok(kept);
+            }
+        }
+        let data = self.data(given.unwrap_or_else(|| roles::guess(&self.table)), &current).await?;
+        self.replace(Scenario { data, ..current }).await
+    }
+
+    async fn keep(&mut self, roles: Vec<Role>, current: &Scenario) -> Result<Scenario> {
+        let mut kept = Scenario { data: self.data(roles, current).await?, ..current.clone() };
+        let (model, data) = (&current.model, &kept.data);
+        let refuse = |message: String| Err(Error::new("data", message));
+        let needs =
+            [("measurement", model.sensors(), &data.labels.sensors), ("input", model.inputs(), &data.labels.inputs)];
+        if let Some((noun, needed, found)) = needs.iter().find(|(_, needed, found)| *needed != found.len()) {
+            let needed = count(*needed, &format!("{noun} column"));
+            return refuse(format!("The model needs {needed}, not {}. Change the columns’ roles.", found.len()));
+        }
+        if let Some(name) = columns_needed(current).find(|name| data.columns.get(name).is_none()) {
+            return refuse(format!("The model’s formulas need a column named {}.", quoted(name)));
+        }
+        kept.view.planar |= data.origin.is_some() && model.state_count() >= 2;
+        kept.system()?;
+        Ok(kept)
+    }
+
+    async fn suits(&self, kept: &Scenario) -> bool {
+        let unused = |name| kept.model.fields_using(name).is_empty();
+        if kept.data.columns.names().take(self.having(Role::Sigma).len()).any(unused) {
+            return false;
+        }
+        let Ok(system) = (Scenario { gate: None, ..kept.clone() }).system() else { return false };
+        let Ok(run) = self.pace.run(system, Keep::default()).await else { return false };
+        (0.1..4.0).contains(&(run.output.surprise / kept.data.z.values.len() as f64))
+    }
+
+    async fn replace(&mut self, mut scenario: Scenario) -> Result<Scenario> {
+        let data = &scenario.data;
+        let (sensors, is_fix) = (data.z.width(), data.origin.is_some());
+        let axes = if self.choices.same_quantity { 1 + usize::from(is_fix) } else { sensors };
+        if axes > 3 {
+            let message = "A new model can follow up to three quantities. \
+                           Choose fewer measurements, or say that they all measure the same thing.";
+            return Err(Error::new("data", message));
+        }
+        let columns = &self.table.columns;
+        let is_plane =
+            matches!(self.having(Role::Measurement)[..], [x, y, ..] if roles::is_plane(&columns[x], &columns[y]));
+        let alike = axes > 1 && if is_fix { axes == 2 } else { is_plane };
+
+        let (r, b) = (self.noise_from_columns(data), Grid::diagonal(1, data.labels.inputs.len(), 0.0));
+        scenario.model = Model { r, b, time_unit: natural_unit(data), ..Model::default() };
+        (scenario.start, scenario.gate, scenario.filter) = (Start::Unknown, None, Default::default());
+        scenario.use_template(Template { shape: if alike { Shape::Trend } else { Shape::Level }, axes, alike });
+        scenario.view.planar |= is_fix;
+        scenario.system()?;
+        self.source.model_replaced = true;
+        self.source.model_note = "The model is new, and scaled to these readings.".into();
+        Ok(scenario)
+    }
+
+    /// R with a formula for each sensor that has a σ column.
+    fn noise_from_columns(&self, data: &Data) -> Grid {
+        let mut names: Vec<&str> = data.columns.names().take(self.having(Role::Sigma).len()).collect();
+        if data.origin.is_some() && (1..data.z.width()).contains(&names.len()) {
+            names.insert(0, names[0]);
+        }
+        Grid::from_fn(names.len(), names.len(), &|i, j| match i == j {
+            true => Cell::Formula(format!("{}^2", names[i])),
+            false => Cell::Number(0.0),
+        })
+    }
+}
+
+/// The longest unit that fits in a step, so that dt is a handy number. Speeds are still per second at 50 Hz.
+fn natural_unit(data: &Data) -> Option<f64> {
+    let (step, second) = (data.typical_step()?, data.clock.per_second());
+    let step = second.map_or(step, |second| step.max(second));
+    let mut units = data.clock.units().into_iter().filter(|(name, _)| !name.contains("unit")).map(|(_, length)| length);
+    units.rfind(|&length| length <= 1.05 * step).filter(|&length| length != 1.0)
+}
