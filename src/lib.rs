@@ -20,9 +20,11 @@
 
 pub mod analysis;
 pub mod error;
+pub mod export;
 pub mod formula;
 pub mod import;
 pub mod json;
+pub mod link;
 pub mod scenario;
 pub mod task;
 pub mod words;

@@ -43,13 +43,19 @@ impl RowCells {
         self.cells.push((field, row, column, formula));
     }
 
+    fn source(&self, name: &str) -> Option<Source> {
+        match name {
+            "dt" => Some(Source::Step),
+            "t" => Some(Source::Time),
+            _ => self.columns.position(name).map(Source::Column),
+        }
+    }
+
     pub fn meaning(&mut self, name: &str) -> Option<Meaning> {
-        let source = match name {
-            "dt" if self.times.rows() <= 2 => return Some(Meaning::Constant(self.value(Source::Step, 0))),
-            "dt" => Source::Step,
-            "t" => Source::Time,
-            _ => Source::Column(self.columns.position(name)?),
-        };
+        let source = self.source(name)?;
+        if source == Source::Step && self.times.rows() <= 2 {
+            return Some(Meaning::Constant(self.value(source, 0)));
+        }
         if !self.sources.contains(&source) {
             self.sources.push(source);
         }
@@ -65,6 +71,14 @@ impl RowCells {
             Source::Time => times[row] / self.unit,
             Source::Column(index) => self.columns.0[index].1.values[row],
         }
+    }
+}
+
+impl Model {
+    /// What `dt`, `t` or a column stands for in each of the first `rows` rows. NaN for any other name.
+    pub(crate) fn row_values(&self, data: &Data, name: &str, rows: usize) -> Vec<f64> {
+        let cells = RowCells::new(self, data);
+        (0..rows).map(|row| cells.source(name).map_or(f64::NAN, |source| cells.value(source, row))).collect()
     }
 }
 

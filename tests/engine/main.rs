@@ -1,9 +1,12 @@
 //! The library from outside, as one test program so that it is linked once.
 
+mod csv;
 mod filter;
 mod formula;
 mod joint;
+mod link;
 mod literal;
+mod programs;
 mod random;
 mod reading;
 mod scenario;
@@ -25,4 +28,8 @@ fn assert_close(found: &[f64], expected: &[f64], tolerance: f64, what: &str) {
         let same = found == expected || (found.is_nan() && expected.is_nan());
         assert!(near || same, "{what}: entry {index} is {found}, not {expected}");
     }
+}
+
+fn every_field() -> Scenario {
+    Scenario::from_json(include_str!("../formats/every-field.json")).unwrap()
 }

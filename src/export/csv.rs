@@ -1,0 +1,133 @@
+//! Every iteration as CSV, a slice at a time.
+
+use jiff::Timestamp;
+use jiff::tz::Offset;
+use kalman_filter::{Keep, Replay, Run, Smoother};
+
+use super::columns::{Column, Row, columns};
+use crate::error::Result;
+use crate::scenario::{Clock, Data, Scenario};
+use crate::task::{Step, Task};
+
+const CELLS_PER_SLICE: usize = 16_384;
+/// The share of the progress bar that filtering takes, and again smoothing.
+const PASS_SHARE: f64 = 0.1;
+
+/// It filters every row before it writes any, so a model that fails leaves no half-written table.
+pub struct Csv {
+    /// With its series carried on through the forecast.
+    scenario: Scenario,
+    columns: Vec<Column>,
+    run: Run,
+    wants_smoothing: bool,
+    smoother: Option<Smoother>,
+    replay: Replay,
+    next_row: usize,
+    text: String,
+}
+
+impl Csv {
+    pub fn new(mut scenario: Scenario, smoothed: bool) -> Result<Csv> {
+        let run = Run::new(scenario.system()?, Keep::default()).map_err(|fault| scenario.describe(fault))?;
+        scenario.data = scenario.data.with_rows(run.system.rows(), scenario.step_in_t());
+        let columns = columns(&scenario, smoothed);
+        let time = match scenario.data.labels.time.as_str() {
+            _ if scenario.data.t.is_empty() => "Row",
+            "" => "Time",
+            label => label,
+        };
+        let names = [time].into_iter().chain(columns.iter().map(|column| column.name.as_str()));
+        // Without the byte order mark, Excel reads UTF-8 as a legacy encoding.
+        let text = format!("\u{feff}{}\r\n", names.map(heading).collect::<Vec<_>>().join(","));
+        let replay = Replay::default();
+        Ok(Csv { scenario, columns, run, wants_smoothing: smoothed, smoother: None, replay, next_row: 0, text })
+    }
+
+    /// The bytes made since the last call.
+    pub fn take_chunk(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.text).into_bytes()
+    }
+
+    fn write_row(&mut self, row: usize) {
+        let Some(record) = &self.replay.record(&self.run, row) else { return };
+        let states = row * record.posterior.x.len()..(row + 1) * record.posterior.x.len();
+        let (smoothed, smoothed_variances) = match &self.smoother {
+            Some(Smoother { output, .. }) => (&output.estimates[states.clone()], &output.variances[states]),
+            None => Default::default(),
+        };
+        write_time(&mut self.text, &self.scenario.data, row);
+        for column in &self.columns {
+            self.text.push(',');
+            write_number(&mut self.text, (column.value)(&Row { record, smoothed, smoothed_variances }));
+        }
+        self.text.push_str("\r\n");
+    }
+}
+
+impl Task for Csv {
+    type Output = ();
+
+    fn advance(&mut self) -> Result<Step<()>> {
+        let rows = self.run.system.rows();
+        if !self.run.is_done() {
+            self.run.advance().map_err(|fault| self.scenario.describe(fault))?;
+            return Ok(Step::Partial(PASS_SHARE * self.run.rows_done() as f64 / rows as f64));
+        }
+        if self.wants_smoothing {
+            let keep = Keep { states: true, probes: Vec::new() };
+            let smoother = self.smoother.get_or_insert_with(|| Smoother::new(&self.run, keep));
+            if !smoother.is_done() {
+                smoother.advance(&self.run);
+                return Ok(Step::Partial(PASS_SHARE * (1.0 + smoother.progress())));
+            }
+        }
+        let end = rows.min(self.next_row + CELLS_PER_SLICE.div_ceil(self.columns.len()));
+        (self.next_row..end).for_each(|row| self.write_row(row));
+        self.next_row = end;
+        let left = (1.0 - 2.0 * PASS_SHARE) * (rows - end) as f64 / rows as f64;
+        Ok(if end == rows { Step::Done(()) } else { Step::Partial(1.0 - left) })
+    }
+}
+
+/// A name that a spreadsheet takes as one cell of text, even where it splits at semicolons.
+fn heading(name: &str) -> String {
+    let name = name.replace(char::is_control, " ").replace(';', ",");
+    let name = name.trim();
+    let guard = if name.starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    if name.contains([',', '"']) {
+        format!("\"{guard}{}\"", name.replace('"', "\"\""))
+    } else {
+        format!("{guard}{name}")
+    }
+}
+
+/// The shortest digits that read back as the same number.
+fn write_number(text: &mut String, value: f64) {
+    if value.is_finite() {
+        let mut buffer = zmij::Buffer::new();
+        let digits = buffer.format_finite(value + 0.0);
+        text.push_str(digits.strip_suffix(".0").unwrap_or(digits));
+    }
+}
+
+fn write_time(text: &mut String, data: &Data, row: usize) {
+    let Some(&time) = data.t.values.get(row) else { return write_number(text, (row + 1) as f64) };
+    match (data.clock == Clock::Date).then(|| iso_date(time, &data.offsets)).flatten() {
+        Some(date) => text.push_str(&date),
+        None => write_number(text, time),
+    }
+}
+
+/// None outside the calendar's range. Data that states no offset is written without one.
+fn iso_date(seconds: f64, offsets: &[(f64, i32)]) -> Option<String> {
+    // Digits past the millisecond or the microsecond are often only the rounding of a large number of seconds.
+    let whole = seconds.floor();
+    let rounded = [1e3, 1e6].map(|parts| ((seconds - whole) * parts).round() / parts);
+    let fraction = rounded.into_iter().find(|fraction| whole + fraction == seconds).unwrap_or(seconds - whole);
+    let instant = Timestamp::new(whole as i64, (fraction * 1e9).round() as i32).ok()?;
+    let in_force = offsets.partition_point(|&(from, _)| from <= seconds).saturating_sub(1);
+    Some(match offsets.get(in_force) {
+        Some(&(_, east)) => instant.display_with_offset(Offset::from_seconds(east).ok()?).to_string(),
+        None => Offset::UTC.to_datetime(instant).to_string(),
+    })
+}

@@ -1,0 +1,88 @@
+use kalman_playground::Scenario;
+use kalman_playground::export::Csv;
+use kalman_playground::scenario::{EXAMPLES, Series, example};
+use kalman_playground::table::{self, Table};
+use kalman_playground::task::{Step, Task};
+use serde_json::json;
+
+use crate::{assert_close, every_field, scenario};
+
+fn csv(scenario: &Scenario, smoothed: bool) -> String {
+    let (mut task, mut bytes, mut progress) = (Csv::new(scenario.clone(), smoothed).unwrap(), Vec::new(), 0.0);
+    while let Step::Partial(share) = task.advance().unwrap() {
+        assert!((progress..=1.0).contains(&share));
+        progress = share;
+        bytes.extend(task.take_chunk());
+    }
+    bytes.extend(task.take_chunk());
+    String::from_utf8(bytes).unwrap()
+}
+
+fn loaded(scenario: &Scenario) -> Table {
+    table::read(csv(scenario, true).into_bytes(), Default::default()).unwrap()
+}
+
+#[test]
+fn a_small_table_is_the_hand_calculation() {
+    let scenario = scenario(json!({
+        "model": {"A": 1, "H": 1, "Q": 0, "R": 0.5, "x0": 0, "P0": 0.5},
+        "data": {"z": [-3, null, 100], "truth": [-2]},
+        "gate": 0.999,
+    }));
+    let expected = "\u{feff}Row,Reading,True value,Estimate,Standard deviation,Gain,Innovation,Rejected by the gate,\
+                    Smoothed estimate,Smoothed standard deviation\r\n\
+                    1,-3,-2,-1.5,0.5,0.5,-3,0,-1.5,0.5\r\n\
+                    2,,-2,-1.5,0.5,,,0,-1.5,0.5\r\n\
+                    3,100,-2,-1.5,0.5,,101.5,1,-1.5,0.5\r\n";
+    assert_eq!(csv(&scenario, true), expected);
+}
+
+#[test]
+fn every_example_loads_back_with_the_same_times_and_readings() {
+    let mut long = example("temperature").unwrap();
+    long.data.z = Series::from_fn(5000, 1, |row, _| 72.0 + (row as f64).sin());
+    for scenario in EXAMPLES.iter().map(|(name, _)| example(name).unwrap()).chain([long]) {
+        let table = loaded(&scenario);
+        for sensor in 0..scenario.model.sensors() {
+            let readings: Vec<f64> = scenario.data.z.column(sensor).collect();
+            assert_close(&table.columns[1 + sensor].values, &readings, 0.0, &scenario.title);
+        }
+        if !scenario.data.t.is_empty() {
+            assert_eq!(
+                (table.time, &table.columns[0].values),
+                (Some(0), &*scenario.data.t.values),
+                "{}",
+                scenario.title
+            );
+        }
+        let estimates = table.columns.iter().find(|column| column.name.starts_with("Estimate")).unwrap();
+        let expected = scenario.run().unwrap().output.estimates.into_iter().step_by(scenario.model.state_count());
+        assert_close(&estimates.values, &expected.collect::<Vec<_>>(), 0.0, &scenario.title);
+    }
+}
+
+#[test]
+fn dates_keep_their_offsets_and_places_come_back_in_degrees() {
+    let scenario = every_field();
+    let text = csv(&scenario, false);
+    let times: Vec<&str> = text.lines().skip(1).take(3).filter_map(|line| line.split(',').next()).collect();
+    assert_eq!(times, ["2024-03-31T01:00:00+01:00", "2024-03-31T01:30:00.25+01:00", "2024-03-31T03:00:00+02:00"]);
+
+    let table = loaded(&scenario);
+    assert_eq!((table.rows, &table.columns[0].values[..4]), (5, &scenario.data.t.values[..]));
+    let [latitude, longitude] = [&table.columns[1], &table.columns[2]];
+    assert_eq!([&latitude.name, &longitude.name], ["latitude", "longitude"]);
+    let metres = scenario.data.origin.unwrap().to_metres()([longitude.values[0], latitude.values[0]]);
+    assert_close(&metres, &[2.0, 4.0], 1e-8, "metres");
+}
+
+#[test]
+fn no_name_becomes_a_formula() {
+    for (name, written) in
+        [("=1+1", "'=1+1"), ("\t@A1", "'@A1"), ("-\"x\"", "\"'-\"\"x\"\"\""), ("a;=1\n+2", "\"a,=1 +2\"")]
+    {
+        let mut scenario = example("temperature").unwrap();
+        scenario.data.labels.sensors = vec![name.into()];
+        assert!(csv(&scenario, false).starts_with(&format!("\u{feff}Row,{written},True value,")), "{name}");
+    }
+}
