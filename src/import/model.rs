@@ -1,11 +1,10 @@
 //! New data, sensible model: the current one is kept whole, or replaced whole.
 
-use kalman_filter::Keep;
-
 use super::roles::{self, columns_needed};
 use super::{Job, ModelRule, Role};
+use crate::analysis::{Chosen, choose_model, suits};
 use crate::error::{Error, Result};
-use crate::scenario::{Cell, Data, Grid, Model, Scenario, Shape, Start, Template};
+use crate::scenario::{Cell, Data, Grid, Model, Scenario};
 use crate::words::{count, quoted};
 
 impl Job {
@@ -48,13 +47,8 @@ impl Job {
     }
 
     async fn suits(&self, kept: &Scenario) -> bool {
-        let unused = |name| kept.model.fields_using(name).is_empty();
-        if kept.data.columns.names().take(self.having(Role::Sigma).len()).any(unused) {
-            return false;
-        }
-        let Ok(system) = (Scenario { gate: None, ..kept.clone() }).system() else { return false };
-        let Ok(run) = self.pace.run(system, Keep::default()).await else { return false };
-        (0.1..4.0).contains(&(run.output.surprise / kept.data.z.values.len() as f64))
+        let is_used = |name| !kept.model.fields_using(name).is_empty();
+        kept.data.columns.names().take(self.having(Role::Sigma).len()).all(is_used) && suits(kept, &self.pace).await
     }
 
     async fn replace(&mut self, mut scenario: Scenario) -> Result<Scenario> {
@@ -73,12 +67,23 @@ impl Job {
 
         let (r, b) = (self.noise_from_columns(data), Grid::diagonal(1, data.labels.inputs.len(), 0.0));
         scenario.model = Model { r, b, time_unit: natural_unit(data), ..Model::default() };
-        (scenario.start, scenario.gate, scenario.filter) = (Start::Unknown, None, Default::default());
-        scenario.use_template(Template { shape: if alike { Shape::Trend } else { Shape::Level }, axes, alike });
+        (scenario.gate, scenario.filter) = Default::default();
+        let Chosen { mut scenario, shape, is_fitted, smoother } =
+            choose_model(&scenario, axes, alike, &self.pace).await;
         scenario.view.planar |= is_fix;
         scenario.system()?;
-        self.source.model_replaced = true;
-        self.source.model_note = "The model is new, and scaled to these readings.".into();
+        let how = if is_fitted {
+            "fitted to these readings"
+        } else {
+            "with guessed noise levels: there is too little to fit"
+        };
+        let aside = if smoother.is_some() {
+            " There is little noise to remove, so the estimate stays close to them."
+        } else {
+            ""
+        };
+        self.source.model_note = format!("The model is now “{}”, {how}.{aside}", shape.name());
+        (self.source.model_replaced, self.source.smoother) = (true, smoother);
         Ok(scenario)
     }
 

@@ -37,7 +37,8 @@ pub fn is_plane(east: &Column, north: &Column) -> bool {
 /// Roles from the columns alone.
 pub fn guess(table: &Table) -> Vec<Role> {
     let mut guess = Guess::new(table);
-    if !guess.take_fix() && !guess.take_exported_readings() {
+    let is_track = guess.take_fix();
+    if !guess.take_exported_readings() && !is_track {
         guess.take_measurement();
         guess.take_north();
     }
@@ -75,15 +76,14 @@ fn sample(column: &Column) -> impl Iterator<Item = f64> {
 }
 
 fn is_truth(column: &Column) -> bool {
-    mentions(&column.name, "true truth") && !mentions(&column.name, "heading course wind airspeed north")
-        || mentions(&column.name, "truth")
+    // A navigator's true heading is a reading.
+    mentions(&column.name, "true truth") && !mentions(&column.name, "heading course wind airspeed")
 }
 
 fn is_input(column: &Column) -> bool {
     let name = formula_name(column);
     is(name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '_'), "u input control")
         || name == "control_input"
-        || name.starts_with("input_") && mentions(&name, "u")
 }
 
 fn is_sigma(column: &Column) -> bool {
@@ -172,13 +172,15 @@ impl Guess<'_> {
         is_track
     }
 
-    /// In the playground's own export the readings come before the first estimate.
+    /// The playground's own export begins with the time and the readings, and has an innovation for each reading.
     fn take_exported_readings(&mut self) -> bool {
-        let first_estimate = self.free(|column| mentions(&column.name, "estimate")).first().copied();
-        let is_export = !self.free(|column| mentions(&column.name, "innovation")).is_empty();
-        let mut readings = self.free(|column| !(is_truth(column) || is_input(column)));
-        readings.retain(|&at| is_export && Some(at) < first_estimate);
-        readings.iter().for_each(|&at| self.roles[at] = Role::Measurement);
-        !readings.is_empty()
+        let starting = |start: &str| self.free(|column| column.name.starts_with(start)).len();
+        let sensors = if starting("Estimate") > 0 && starting("Gain") > 0 { starting("Innovation") } else { 0 };
+        // Degrees, read and estimated, come before the same fix in metres.
+        let readings = if self.roles.contains(&Role::Latitude) { 7..5 + sensors } else { 1..1 + sensors };
+        for role in self.roles.iter_mut().take(readings.end).skip(readings.start) {
+            *role = Role::Measurement;
+        }
+        sensors > 0
     }
 }

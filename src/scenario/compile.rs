@@ -32,6 +32,11 @@ impl Scenario {
         self.check_shapes()?;
         self.check_settings()?;
         self.check_data()?;
+        self.rebuilt_system()
+    }
+
+    /// Without the checks, for a scenario that has passed them and differs only in its parameters' values.
+    pub(crate) fn rebuilt_system(&self) -> Result<System> {
         let data = self.data.with_rows(self.data.rows() + self.forecast, self.step_in_t());
         let mut cells = RowCells::new(&self.model, &data);
         let mut matrix = |field| self.evaluate(field, &mut cells);

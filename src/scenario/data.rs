@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Model, Series, is_default};
+use super::{Model, Series, Simulation, is_default};
 use crate::error::Result;
 use crate::json::Named;
 
@@ -11,6 +11,7 @@ use crate::json::Named;
 #[serde(deny_unknown_fields)]
 pub struct Data {
     /// The readings: a number a row, or an array with one per sensor. `null` is a gap.
+    #[serde(default)]
     pub z: Series,
     /// The control inputs that drive the prediction into each row.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -35,6 +36,9 @@ pub struct Data {
     /// Where the first two sensors and states, in metres east and north, are measured from.
     #[serde(default, skip_serializing_if = "is_default")]
     pub origin: Option<Origin>,
+    /// Makes `z` and `truth` from a seed, when there is no `z`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub simulation: Option<Simulation>,
 }
 
 /// Names for axes and columns, with their units: "Flow (m³/s)".

@@ -13,6 +13,7 @@ mod pack;
 mod rows;
 mod scale;
 mod series;
+mod simulation;
 mod template;
 mod view;
 
@@ -24,6 +25,8 @@ pub use literal::read_literal;
 pub use model::{Field, Model};
 pub use scale::{Spread, median, resolution};
 pub use series::Series;
+pub(crate) use simulation::World;
+pub use simulation::{Noise, Simulation};
 pub use template::{Shape, Template};
 pub use view::{Notation, Panel, Theme, View};
 
@@ -104,6 +107,17 @@ impl Scenario {
 
     /// Reads the format. Whether the model makes sense is for [`Scenario::system`] to say.
     pub fn from_value(value: &Value) -> Result<Scenario> {
+        let mut scenario = Scenario::as_written(value)?;
+        if scenario.data.simulation.is_none() && value.get("data").and_then(|data| data.get("z")).is_none() {
+            return Err(Error::new("data.z", "data.z is missing. Give the readings, or a simulation."));
+        }
+        if scenario.data.z.is_empty() {
+            scenario.simulate()?;
+        }
+        Ok(scenario)
+    }
+
+    fn as_written(value: &Value) -> Result<Scenario> {
         // First, since a later format may have fields that this one would call misspelt.
         match value.get("version") {
             Some(&Value::Number(version)) if version != f64::from(VERSION) => {
@@ -119,8 +133,13 @@ impl Scenario {
         Ok(scenario)
     }
 
+    /// Simulated readings are left out, since their seed gives them back.
     pub fn to_json(&self) -> String {
-        json::to_text(self)
+        let mut written = self.clone();
+        if self.data.simulation.is_some() {
+            (written.data.z, written.data.truth) = Default::default();
+        }
+        json::to_text(&written)
     }
 
     /// Filters every row, keeping each state's estimate and variance.

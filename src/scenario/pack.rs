@@ -23,7 +23,7 @@ impl Scenario {
 
     pub fn unpack(mut bytes: &[u8]) -> Result<Scenario> {
         let json = take(&mut bytes, 1)?;
-        let mut scenario = Scenario::from_json(&String::from_utf8_lossy(json))?;
+        let mut scenario = Scenario::as_written(&crate::json::parse(&String::from_utf8_lossy(json))?)?;
         for series in scenario.data.series_mut() {
             let width = size(&mut bytes)?;
             *series = Series::new(width, bytemuck::pod_collect_to_vec(take(&mut bytes, 8)?));

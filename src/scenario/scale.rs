@@ -11,12 +11,21 @@ pub fn median(mut values: Vec<f64>) -> Option<f64> {
     values.get(values.len() / 2).copied()
 }
 
-/// The smallest step between different readings: what they are rounded to. Zero if they are all the same.
+/// What the readings are rounded to, as far as they show it. Zero if they are all the same.
 pub fn resolution(readings: &[f64]) -> f64 {
-    let mut sorted: Vec<f64> = readings.iter().copied().filter(|value| !value.is_nan()).take(SAMPLE).collect();
-    sorted.sort_unstable_by(f64::total_cmp);
-    let steps = sorted.windows(2).map(|pair| pair[1] - pair[0]).filter(|&step| step > 0.0);
-    steps.reduce(f64::min).map_or(0.0, |step| significant(step, 6))
+    let values: Vec<f64> = readings.iter().copied().filter(|value| !value.is_nan()).take(SAMPLE).collect();
+    let blur = 64.0 * f64::EPSILON * values.iter().fold(0.0, |largest: f64, value| largest.max(value.abs()));
+    let spacings = |mut values: Vec<f64>| -> Vec<f64> {
+        values.sort_unstable_by(f64::total_cmp);
+        values.windows(2).map(|pair| pair[1] - pair[0]).filter(|&spacing| spacing > blur).collect()
+    };
+    let count = values.len();
+    let mut steps = spacings(values);
+    // Readings that seldom repeat may be striding over their rounding, which then shows in how the strides differ.
+    if 10 * (steps.len() + 1) > 9 * count {
+        steps.extend(spacings(steps.clone()));
+    }
+    steps.into_iter().reduce(f64::min).map_or(0.0, |step| significant(step, 6))
 }
 
 /// One sensor's readings, without their gaps.
@@ -28,13 +37,8 @@ pub struct Spread {
 
 impl Spread {
     pub fn of(scenario: &Scenario, sensor: usize) -> Spread {
-        let (data, model) = (&scenario.data, &scenario.model);
-        let present = data.z.column(sensor).enumerate().filter(|(_, value)| !value.is_nan());
-        let (rows, readings): (Vec<usize>, Vec<f64>) = present.take(SAMPLE).unzip();
-        let time = |row: usize| match data.t.is_empty() {
-            true => row as f64 * model.dt.unwrap_or(1.0),
-            false => data.t.get(row, 0) / model.time_unit.unwrap_or(1.0),
-        };
+        let (rows, readings): (Vec<usize>, Vec<f64>) = scenario.data.z.present(sensor).take(SAMPLE).unzip();
+        let time = |row: usize| scenario.time_at(row);
         let steps = rows.windows(2).map(|pair| time(pair[1]) - time(pair[0])).filter(|&step| step > 0.0);
         Spread { readings, step: median(steps.collect()).unwrap_or(1.0) }
     }
@@ -57,6 +61,11 @@ impl Spread {
         [noise, size].into_iter().find(|&variance| variance > 0.0 && variance.is_finite()).unwrap_or(1.0)
     }
 
+    /// The least variance that a fit may give the readings: that of their rounding, and never quite zero.
+    pub fn least_noise(&self) -> f64 {
+        (resolution(&self.readings).powi(2) / 12.0).max(self.noise() * 1e-9)
+    }
+
     /// The process noise that would explain what the scatter does not, for a level (1), trend (2) or acceleration (3).
     pub fn drift(&self, order: usize) -> f64 {
         const LAG: usize = 4;
@@ -69,6 +78,14 @@ impl Spread {
 }
 
 impl Scenario {
+    /// A row's time, in units of dt.
+    pub fn time_at(&self, row: usize) -> f64 {
+        match self.data.t.is_empty() {
+            true => (row + 1) as f64 * self.model.dt.unwrap_or(1.0),
+            false => self.data.t.get(row, 0) / self.model.time_unit.unwrap_or(1.0),
+        }
+    }
+
     /// Replaces the model with a template whose parameters and initial estimate are scaled to the data.
     pub fn use_template(&mut self, template: Template) {
         let mut model = template.model(self.data.z.width());

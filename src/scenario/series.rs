@@ -72,6 +72,11 @@ impl Series {
         self.values.iter().skip(column).step_by(self.width()).copied()
     }
 
+    /// A column without its gaps: each row and its value.
+    pub fn present(&self, column: usize) -> impl Iterator<Item = (usize, f64)> {
+        self.column(column).enumerate().filter(|(_, value)| !value.is_nan())
+    }
+
     /// The series with `rows` rows: cut short, or continued by `fill(row, column)`.
     pub fn with_rows(&self, rows: usize, fill: &dyn Fn(usize, usize) -> f64) -> Series {
         if rows == self.rows() {

@@ -1,0 +1,151 @@
+//! Is it working? The verdict, with the figures behind it.
+
+use kalman_filter::{Keep, Start, Target, Trace};
+use serde::{Deserialize, Serialize};
+
+use super::evidence::{BINS, Evidence, thinned};
+use super::figures::{Figure, tests, truth_figures};
+use super::remedy::prescribe;
+use super::{Pace, Sliced, Verdict};
+use crate::error::{Error, Result};
+use crate::scenario::{Scenario, median};
+use crate::words::count;
+
+/// A gain within this share of its usual value is steady.
+const STEADY: f64 = 0.01;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Diagnosis {
+    /// The readings judged.
+    pub count: usize,
+    pub verdict: Verdict,
+    pub headline: String,
+    pub explanation: String,
+    /// A button's label, for a change that has been tried and found to help.
+    pub remedy: Option<String>,
+    /// The share of readings inside the 95% band predicted for them.
+    pub coverage: Option<f64>,
+    /// Of the normalised innovations, from lag 1.
+    pub autocorrelation: Vec<f64>,
+    /// Their density, in 24 bins from −4 to 4.
+    pub histogram: Vec<f64>,
+    pub figures: Vec<Figure>,
+    pub steady: Option<Steady>,
+    /// The states that these readings could not determine from an unknown start.
+    pub unobservable: Vec<usize>,
+}
+
+/// The gain that the filter settles to. It follows from the model alone, and says nothing of whether that is right.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Steady {
+    pub gain: f64,
+    /// The first row with that gain, from 0.
+    pub row: usize,
+}
+
+pub type Diagnose = Sliced<Diagnosis>;
+
+impl Diagnose {
+    pub fn new(scenario: Scenario, sensor: usize) -> Result<Diagnose> {
+        let scenario = checked(&scenario, sensor)?;
+        Ok(Sliced::start(|pace| diagnose(scenario, sensor, pace)))
+    }
+}
+
+/// The scenario without its forecast, if it can run and has this sensor.
+pub(super) fn checked(scenario: &Scenario, sensor: usize) -> Result<Scenario> {
+    let scenario = Scenario { forecast: 0, ..scenario.clone() };
+    let sensors = scenario.system()?.sensors();
+    if sensor >= sensors {
+        return Err(Error::new("sensor", format!("The model has only {}.", count(sensors, "sensor"))));
+    }
+    Ok(scenario)
+}
+
+async fn diagnose(scenario: Scenario, sensor: usize, pace: Pace) -> Result<Diagnosis> {
+    let target = scenario.model.state_read_by(sensor).map_or(Target::Signal, Target::State);
+    let (evidence, trace) = Evidence::gather(&scenario, sensor, target, &pace).await?;
+    pace.reach(0.3);
+    let steady = steady(&trace, &pace).await;
+    drop(trace);
+    let mut figures = tests(&evidence);
+    figures.extend(truth_figures(&scenario, sensor, &pace).await?);
+    figures.retain(|figure| figure.value.is_finite());
+    let unobservable = unobservable(&scenario, &pace).await.unwrap_or_default();
+
+    let mut verdict = evidence.verdict();
+    let (mut headline, mut explanation) = (verdict.headline(), evidence.explanation());
+    let remedy = prescribe(&scenario, sensor, &evidence, &pace.part(0.5, 1.0)).await.map(|cure| cure.label);
+    if remedy.is_none() && evidence.is_mild_lag() {
+        (verdict, headline) = (evidence.shape_verdict(), "Adequate, though the surprises come in runs");
+        explanation = format!(
+            "{}. Rounded or already smoothed readings often run like this, and fitting does no better.",
+            evidence.held()
+        );
+    } else if remedy.is_none() && verdict.is_fault() {
+        explanation += match verdict {
+            Verdict::TooCautious => {
+                " Fitting does not help: the readings may be rounded too coarsely to show their noise."
+            }
+            _ => " Fitting does not help. Try another model, or filter calm and lively stretches apart.",
+        };
+    }
+    Ok(Diagnosis {
+        count: evidence.count,
+        verdict,
+        headline: headline.into(),
+        explanation,
+        remedy,
+        coverage: (evidence.count > 0).then_some(evidence.coverage),
+        histogram: if evidence.count > 0 { evidence.histogram } else { vec![0.0; BINS] },
+        autocorrelation: evidence.autocorrelation,
+        figures,
+        steady,
+        unobservable,
+    })
+}
+
+/// The gain is steady if most readings get the same one. Gaps may unsettle it now and then.
+async fn steady(trace: &Trace, pace: &Pace) -> Option<Steady> {
+    let gains = pace.collect(trace.gain.iter().copied().filter(|gain| !gain.is_nan())).await;
+    let gain = median(thinned(&gains[gains.len() / 2..]).collect())?;
+    let (mut first, mut matches) = (None, 0);
+    let compare = |(row, other): (usize, &f64)| {
+        if (other - gain).abs() <= STEADY * gain.abs() {
+            first = first.or(Some(row));
+            matches += 1;
+        }
+    };
+    pace.each(trace.gain.iter().enumerate(), compare).await;
+    (matches >= 3 && 4 * matches > gains.len()).then_some(Steady { gain, row: first? })
+}
+
+/// Runs from an unknown start, and sees what is still unknown at the end.
+async fn unobservable(scenario: &Scenario, pace: &Pace) -> Option<Vec<usize>> {
+    let mut system = scenario.rebuilt_system().ok()?;
+    let (states, sensors) = (system.states(), system.sensors());
+    (system.start, system.gate) = (Start::Unknown, None);
+    let mut lengths = vec![system.rows().min(8 * states), system.rows()];
+    if system.varying.is_none() {
+        // With fixed matrices, as many rows as there are states show all that any number could.
+        let reads = |sensor| if scenario.data.z.present(sensor).next().is_some() { 0.0 } else { f64::NAN };
+        system.readings = (0..sensors).map(reads).collect::<Vec<f64>>().repeat(states).into();
+        system.inputs = vec![0.0; states * scenario.model.inputs()].into();
+        lengths = vec![states];
+    } else if scenario.data.z.values.iter().filter(|value| !value.is_nan()).nth(2 * states).is_none() {
+        return None;
+    }
+    let mut unknown = Vec::new();
+    for rows in lengths {
+        let mut part = system.clone();
+        if rows < part.rows() {
+            part.readings = part.readings[..rows * sensors].to_vec().into();
+        }
+        let last = pace.run(part, Keep::default()).await.ok()?.record(rows.checked_sub(1)?)?.posterior;
+        unknown = (0..states).filter(|&state| last.x[state].is_nan()).collect();
+        if unknown.is_empty() {
+            break;
+        }
+    }
+    Some(unknown).filter(|_| scenario.data.z.values.iter().any(|value| !value.is_nan()))
+}

@@ -1,0 +1,178 @@
+//! What one sensor's innovations say about a filter.
+//!
+//! If the model is right, each innovation divided by its predicted σ is an independent draw with mean 0 and variance 1.
+
+use kalman_filter::{Keep, Probe, Target, Trace, chi_square_tail};
+
+use super::spikes::{spike_at, usual_step};
+use super::{EDGE, Pace};
+use crate::error::Result;
+use crate::scenario::{Scenario, median};
+
+pub const BINS: usize = 24;
+const BIN_RANGE: f64 = 4.0;
+const MOST_LAGS: usize = 20;
+/// Keeps fourth powers finite.
+const LARGEST: f64 = 1e60;
+/// A surprise beyond this many σ is wild.
+const WILD: f64 = 4.5;
+/// The gate is doing its job while it turns away no more than this share of the readings, and this many running.
+const FAIR_REJECTION: (f64, usize) = (0.1, 3);
+
+#[derive(Default)]
+pub struct Evidence {
+    pub count: usize,
+    pub mean: f64,
+    pub mean_square: f64,
+    /// The median size, scaled to be 1 for a standard Gaussian.
+    pub usual: f64,
+    /// The share within ±1.96.
+    pub coverage: f64,
+    pub histogram: Vec<f64>,
+    /// From lag 1.
+    pub autocorrelation: Vec<f64>,
+    /// The correlation at lag 1 about zero, not about the mean, so that a steady offset counts.
+    pub persistence: f64,
+    /// Likewise, averaged over all the lags.
+    pub slow_persistence: f64,
+    pub skewness: f64,
+    pub kurtosis: f64,
+    /// Wild leaps that came straight back, and their share of the sum of squares.
+    pub spikes: usize,
+    pub spike_share: f64,
+    /// Wild leaps that began a lasting change.
+    pub jumps: usize,
+    /// Whether the gate turns away more than stray readings.
+    pub is_gate_shut: bool,
+}
+
+impl Evidence {
+    /// Also returns the trace of `target`.
+    pub async fn gather(scenario: &Scenario, sensor: usize, target: Target, pace: &Pace) -> Result<(Evidence, Trace)> {
+        let keep = Keep { states: false, probes: vec![Probe { target, sensor }] };
+        let run = pace.run(scenario.rebuilt_system()?, keep).await;
+        let mut output = run.map_err(|fault| scenario.describe(fault))?.output;
+        let mut trace = output.traces.pop().unwrap_or_default();
+
+        let mut evidence = Evidence::default();
+        let (mut total, mut running, mut longest) = (0, 0, 0);
+        let mut rejected = output.rejected.iter().peekable();
+        let tally = |(row, _)| {
+            while rejected.next_if(|&&earlier| earlier < row).is_some() {}
+            running = if rejected.peek() == Some(&&row) { running + 1 } else { 0 };
+            (total, longest) = (total + 1, longest.max(running));
+        };
+        pace.each(scenario.data.z.present(sensor), tally).await;
+        let too_many = output.rejected.len() as f64 > FAIR_REJECTION.0 * scenario.data.rows().max(total) as f64;
+        evidence.is_gate_shut = too_many || longest > FAIR_REJECTION.1;
+        if !evidence.is_gate_shut {
+            pace.each(&output.rejected, |&row| trace.surprise[row] = f64::NAN).await;
+        }
+
+        let (mut readings, mut surprises) = (Vec::new(), Vec::new());
+        let keep = |(row, reading): (usize, f64)| {
+            if !trace.surprise[row].is_nan() {
+                readings.push(reading);
+                surprises.push(trace.surprise[row].clamp(-LARGEST, LARGEST));
+            }
+        };
+        pace.each(scenario.data.z.present(sensor), keep).await;
+        evidence.count = surprises.len();
+        if evidence.count > 0 {
+            evidence.measure_sizes(&surprises, pace).await;
+            evidence.measure_shape(&surprises, pace).await;
+            evidence.find_spikes(&readings, &surprises, pace).await;
+        }
+        Ok((evidence, trace))
+    }
+
+    async fn measure_sizes(&mut self, surprises: &[f64], pace: &Pace) {
+        let (count, width) = (self.count as f64, 2.0 * BIN_RANGE / BINS as f64);
+        self.histogram = vec![0.0; BINS];
+        let mut inside = 0;
+        let add = |&surprise: &f64| {
+            self.mean += surprise / count;
+            self.mean_square += surprise * surprise / count;
+            inside += usize::from(surprise.abs() <= EDGE);
+            if surprise.abs() < BIN_RANGE {
+                self.histogram[(((surprise + BIN_RANGE) / width) as usize).min(BINS - 1)] += 1.0 / (count * width);
+            }
+        };
+        pace.each(surprises, add).await;
+        self.coverage = inside as f64 / count;
+        self.usual = median(thinned(surprises).map(f64::abs).collect()).unwrap_or(0.0) / 0.6745;
+    }
+
+    async fn measure_shape(&mut self, surprises: &[f64], pace: &Pace) {
+        let (count, mean, mut moments) = (self.count as f64, self.mean, [0.0; 3]);
+        let add = |surprise: &f64| {
+            let offset = surprise - mean;
+            moments[0] += offset.powi(2) / count;
+            moments[1] += offset.powi(3) / count;
+            moments[2] += offset.powi(4) / count;
+        };
+        pace.each(surprises, add).await;
+        let [variance, third, fourth] = moments;
+        (self.skewness, self.kurtosis) = (third / variance.powf(1.5), fourth / variance.powi(2));
+
+        let lags = self.count.isqrt().min(MOST_LAGS).min(self.count - 1);
+        for lag in 1..=lags {
+            let (mut centred, mut plain) = (0.0, 0.0);
+            let add = |(earlier, later): (&f64, &f64)| {
+                centred += (earlier - mean) * (later - mean);
+                plain += earlier * later;
+            };
+            pace.each(surprises.iter().zip(&surprises[lag..]), add).await;
+            self.autocorrelation.extend(Some(centred / (count * variance)).filter(|value| value.is_finite()));
+            let persistence = plain / (count * self.mean_square);
+            self.slow_persistence += persistence / lags as f64;
+            if lag == 1 {
+                self.persistence = persistence;
+            }
+        }
+    }
+
+    async fn find_spikes(&mut self, readings: &[f64], surprises: &[f64], pace: &Pace) {
+        let is_wild = |at: usize| surprises[at].abs() > WILD * self.usual.max(1.0);
+        let (mut spikes, mut jumps, mut squares) = (0, 0, 0.0);
+        let step = usual_step(readings);
+        let sort = |at: usize| {
+            if is_wild(at) && !(at > 0 && is_wild(at - 1)) {
+                match spike_at(readings, at, step, 1.0) {
+                    Some(length) => {
+                        // The reading after a spike is a surprise too, if the estimate was dragged off.
+                        squares += surprises[at..].iter().take(length + 1).map(|value| value * value).sum::<f64>();
+                        spikes += 1;
+                    }
+                    None => jumps += 1,
+                }
+            }
+        };
+        pace.each(0..surprises.len(), sort).await;
+        (self.spikes, self.jumps, self.spike_share) = (spikes, jumps, squares / (self.count as f64 * self.mean_square));
+    }
+
+    /// Two-sided: surprises can be too small as well as too large.
+    pub fn chi_square(&self) -> (f64, f64) {
+        let statistic = self.count as f64 * self.mean_square;
+        let tail = chi_square_tail(statistic, self.count);
+        (statistic, 2.0 * tail.min(1.0 - tail))
+    }
+
+    pub fn ljung_box(&self) -> (f64, f64) {
+        let count = self.count as f64;
+        let terms = self.autocorrelation.iter().zip(1..).map(|(value, lag)| value * value / (count - f64::from(lag)));
+        let statistic = count * (count + 2.0) * terms.sum::<f64>();
+        (statistic, chi_square_tail(statistic, self.autocorrelation.len()))
+    }
+
+    pub fn jarque_bera(&self) -> (f64, f64) {
+        let statistic = self.count as f64 / 6.0 * (self.skewness.powi(2) + (self.kurtosis - 3.0).powi(2) / 4.0);
+        (statistic, chi_square_tail(statistic, 2))
+    }
+}
+
+/// A few thousand values from all through a series, without its gaps.
+pub fn thinned(values: &[f64]) -> impl Iterator<Item = f64> {
+    values.iter().step_by(values.len() / 4099 + 1).copied().filter(|value| !value.is_nan())
+}

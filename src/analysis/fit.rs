@@ -1,0 +1,218 @@
+//! Fits parameters by maximum likelihood.
+
+use kalman_filter::Keep;
+use serde::{Deserialize, Serialize};
+
+use super::likelihood::{Likelihood, Point};
+use super::{Pace, Sliced, Surface};
+use crate::error::{Error, Result};
+use crate::scenario::{Field, Scenario, Series};
+use crate::words::{count, list, quoted};
+
+const TOLERANCE: f64 = 1e-8;
+/// Enough to place the end of an interval to three digits.
+const PROFILE_TOLERANCE: f64 = 1e-4;
+const MOST_REFITS: usize = 30;
+/// With fewer readings for each parameter, a fit says little.
+const FEWEST_READINGS: usize = 5;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Fitted {
+    pub parameters: Vec<FittedParameter>,
+    pub log_likelihood: f64,
+    /// Plain words, when the data cannot decide.
+    pub undecided: Option<String>,
+    pub surface: Option<Surface>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FittedParameter {
+    pub name: String,
+    pub value: f64,
+    /// The 95% profile interval. None where it has no end, or was not asked for.
+    pub low: Option<f64>,
+    pub high: Option<f64>,
+}
+
+impl Fitted {
+    pub fn apply(&self, scenario: &mut Scenario) {
+        self.parameters.iter().for_each(|fitted| scenario.model.parameters.set(&fitted.name, fitted.value));
+    }
+}
+
+pub type Fit = Sliced<Fitted>;
+
+impl Fit {
+    /// `with_detail` adds the intervals and the surface, which take several times as long as the fit.
+    pub fn new(mut scenario: Scenario, names: &[String], with_detail: bool) -> Result<Fit> {
+        check_names(&scenario, names)?;
+        scenario.forecast = 0;
+        scenario.system()?;
+        let names = names.to_vec();
+        Ok(Sliced::start(|pace| fit(scenario, names, with_detail, pace)))
+    }
+}
+
+fn check_names(scenario: &Scenario, names: &[String]) -> Result<()> {
+    let parameters = &scenario.model.parameters;
+    let refuse = |message: String| Err(Error::new("model.parameters", message));
+    if names.is_empty() {
+        return refuse("Choose at least one parameter to fit.".into());
+    }
+    for (at, name) in names.iter().enumerate() {
+        if parameters.get(name).is_none() {
+            let known: Vec<&str> = parameters.names().collect();
+            let advice =
+                if known.is_empty() { "Add it to the model".into() } else { format!("Choose {}", list(&known, "or")) };
+            return refuse(format!("There is no parameter {} to fit. {advice}.", quoted(name)));
+        }
+        if names[..at].contains(name) {
+            return refuse(format!("{} is listed twice. Name each parameter once.", quoted(name)));
+        }
+    }
+    Ok(())
+}
+
+async fn fit(scenario: Scenario, asked: Vec<String>, with_detail: bool, pace: Pace) -> Result<Fitted> {
+    let given = |name: &String| {
+        let value = scenario.model.parameters.get(name).copied().unwrap_or_default();
+        FittedParameter { name: name.clone(), value, low: None, high: None }
+    };
+    let parameters = asked.iter().map(given).collect();
+    let mut fitted = Fitted { parameters, log_likelihood: 0.0, undecided: None, surface: None };
+    let is_used = |name: &String| scenario.model.fields_using(name).into_iter().any(|field| scenario.uses(field));
+    let (names, unused): (Vec<String>, Vec<String>) = asked.into_iter().partition(is_used);
+
+    let searching = pace.part(0.0, if with_detail { 0.15 } else { 1.0 });
+    let mut likelihood = Likelihood::new(&scenario, &names, TOLERANCE, searching.clone()).await;
+    if let Some(reason) = nothing_to_fit(&scenario, &names, likelihood.readings) {
+        fitted.log_likelihood = run(&scenario, &pace).await?.log_likelihood;
+        fitted.undecided = Some(reason.into());
+        return Ok(fitted);
+    }
+    let (mut rejected, mut refits) = (Vec::new(), 0);
+    let (top, best) = loop {
+        let top = likelihood.maximise().await;
+        let best = likelihood.with_zeros(top.clone()).await;
+        if !best.score.is_finite() {
+            run(&scenario, &pace).await?;
+            return Err(Error::new("model.parameters", "No values were found with which the filter can run."));
+        }
+        for (name, value) in names.iter().zip(likelihood.values(&best)) {
+            fitted.parameter(name).into_iter().for_each(|parameter| parameter.value = value);
+        }
+        let mut gated = scenario.clone();
+        fitted.apply(&mut gated);
+        let failing = if gated.gate.is_some() { run(&gated, &pace).await?.rejected } else { Vec::new() };
+        if failing == rejected {
+            break (top, best);
+        }
+        let passing = without_rows(&scenario, &failing);
+        let next = Likelihood::new(&passing, &names, TOLERANCE, searching.clone()).await;
+        if refits == MOST_REFITS || nothing_to_fit(&passing, &names, next.readings).is_some() {
+            fitted.undecided = Some("The gate does not settle on which readings to leave out. Try without it.".into());
+            break (top, best);
+        }
+        (likelihood, rejected, refits) = (next, failing, refits + 1);
+    };
+    fitted.log_likelihood = best.score;
+
+    let mut doubts = Vec::from_iter(fitted.undecided.take());
+    if !unused.is_empty() {
+        doubts.push(format!("The model does not use {}.", list(&unused, "or")));
+    }
+    if likelihood.readings < FEWEST_READINGS * names.len() {
+        doubts.push(format!("There are too few readings to decide {}.", count(names.len(), "parameter")));
+    }
+    if with_detail {
+        add_detail(&mut fitted, &mut likelihood, &scenario, &names, [top, best], &pace.part(0.15, 1.0)).await;
+        doubts.extend(loose_intervals(&fitted, &names, &likelihood.is_variance));
+    }
+    fitted.undecided = (!doubts.is_empty()).then(|| doubts.join(" "));
+    Ok(fitted)
+}
+
+impl Fitted {
+    fn parameter(&mut self, name: &str) -> Option<&mut FittedParameter> {
+        self.parameters.iter_mut().find(|parameter| parameter.name == name)
+    }
+}
+
+async fn run(scenario: &Scenario, pace: &Pace) -> Result<kalman_filter::Output> {
+    let run = pace.run(scenario.rebuilt_system()?, Keep::default()).await;
+    run.map(|run| run.output).map_err(|fault| scenario.describe(fault))
+}
+
+fn nothing_to_fit(scenario: &Scenario, names: &[String], readings: usize) -> Option<&'static str> {
+    let fits_noise = names.iter().any(|name| scenario.model.fields_using(name).contains(&Field::R));
+    if names.is_empty() {
+        Some("The model does not use the chosen parameters, so they are left as they were.")
+    } else if readings == 0 {
+        Some("There are too few readings to fit anything, so the values are left as they were.")
+    } else if fits_noise && never_changes(&scenario.data.z) {
+        // The likelihood would rise without end as the variances shrank.
+        Some("The readings never change, so they say nothing about the noise. The values are left as they were.")
+    } else {
+        None
+    }
+}
+
+pub(super) fn never_changes(readings: &Series) -> bool {
+    (0..readings.width()).all(|sensor| {
+        let mut present = readings.column(sensor).filter(|value| !value.is_nan());
+        present.next().is_none_or(|first| present.all(|value| value == first))
+    })
+}
+
+fn without_rows(scenario: &Scenario, rows: &[usize]) -> Scenario {
+    let (mut scenario, width) = (scenario.clone(), scenario.data.z.width());
+    let values = std::sync::Arc::make_mut(&mut scenario.data.z.values);
+    rows.iter().for_each(|row| values[row * width..][..width].fill(f64::NAN));
+    scenario
+}
+
+/// `top` is the best point before its zeros were made exact.
+async fn add_detail(
+    fitted: &mut Fitted,
+    likelihood: &mut Likelihood,
+    scenario: &Scenario,
+    names: &[String],
+    [top, best]: [Point; 2],
+    pace: &Pace,
+) {
+    likelihood.tolerance = PROFILE_TOLERANCE;
+    let lifted = likelihood.lifted(&top).await;
+    for (index, name) in names.iter().enumerate() {
+        let low = likelihood.bound(best.score, &lifted, index, -1.0).await;
+        let high = likelihood.bound(best.score, &lifted, index, 1.0).await;
+        if let Some(parameter) = fitted.parameter(name) {
+            (parameter.low, parameter.high) = (low, high);
+        }
+        pace.reach(0.3 * (index + 1) as f64 / names.len() as f64);
+    }
+    let variances = likelihood.variances();
+    let first_in = |field, taken: Option<usize>| {
+        let mut free = variances.iter().copied().filter(|&index| Some(index) != taken);
+        free.clone().find(|&index| scenario.model.fields_using(&names[index]).contains(&field)).or(free.next())
+    };
+    let across = first_in(Field::Q, None);
+    if let (Some(across), Some(up)) = (across, first_in(Field::R, across)) {
+        let axes = [across, up].map(|index| (index, &names[index]));
+        fitted.surface = Some(likelihood.surface(&best, &lifted, axes, &pace.part(0.3, 1.0)).await);
+    }
+}
+
+fn loose_intervals(fitted: &Fitted, names: &[String], is_variance: &[bool]) -> Option<String> {
+    let parameters = || fitted.parameters.iter().filter(|parameter| names.contains(&parameter.name));
+    let endless = parameters().filter(|parameter| parameter.low.is_none() || parameter.high.is_none());
+    let endless: Vec<&String> = endless.map(|parameter| &parameter.name).collect();
+    let zeros =
+        parameters().zip(is_variance).filter(|(parameter, is_variance)| **is_variance && parameter.low == Some(0.0));
+    let zeros: Vec<&String> = zeros.map(|(parameter, _)| &parameter.name).collect();
+    if !endless.is_empty() {
+        Some(format!("The data cannot decide {}: very different values fit as well.", list(&endless, "or")))
+    } else {
+        (zeros.len() > 1)
+            .then(|| format!("The data cannot decide between {}: any one could be zero.", list(&zeros, "and")))
+    }
+}

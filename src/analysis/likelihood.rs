@@ -1,0 +1,128 @@
+//! The log-likelihood as a function of some parameters.
+
+use kalman_filter::Keep;
+
+use super::Pace;
+use crate::scenario::{Field, Scenario, Start};
+
+/// Variances stay within e to the ± this, which doubles can hold.
+pub const LOG_LIMIT: f64 = 705.0;
+/// Parsing the formulas again, for each cell of A.
+const CELL_COST: usize = 3000;
+
+/// A place in the search. Variances are held as logarithms, so zero is −∞; other parameters as they are.
+#[derive(Clone, Debug)]
+pub struct Point {
+    pub at: Vec<f64>,
+    /// The log-likelihood, or −∞ where the filter cannot run.
+    pub score: f64,
+    /// The mean of y²/S. At the best common scale of the variances it is 1.
+    pub mean_square: f64,
+}
+
+pub struct Likelihood {
+    scenario: Scenario,
+    /// Places in `model.parameters`.
+    places: Vec<usize>,
+    /// Whether each parameter is kept at or above zero.
+    pub is_variance: Vec<bool>,
+    /// The readings that count, less those spent on an unknown start.
+    pub readings: usize,
+    /// A gain in score too small to pursue.
+    pub tolerance: f64,
+    visits: usize,
+    pub pace: Pace,
+}
+
+impl Likelihood {
+    /// The scenario must have passed its checks. Its gate is not applied.
+    pub async fn new(scenario: &Scenario, names: &[String], tolerance: f64, pace: Pace) -> Likelihood {
+        let model = &scenario.model;
+        let mut readings = 0usize;
+        pace.each(scenario.data.z.values.iter(), |value| readings += usize::from(!value.is_nan())).await;
+        Likelihood {
+            scenario: Scenario { gate: None, forecast: 0, ..scenario.clone() },
+            places: names.iter().filter_map(|name| model.parameters.position(name)).collect(),
+            is_variance: names
+                .iter()
+                .map(|name| model.fields_using(name).into_iter().any(Field::is_covariance))
+                .collect(),
+            readings: readings.saturating_sub(if scenario.start == Start::Unknown { model.state_count() } else { 0 }),
+            tolerance,
+            visits: 0,
+            pace,
+        }
+    }
+
+    pub fn size(&self) -> usize {
+        self.places.len()
+    }
+
+    pub fn variances(&self) -> Vec<usize> {
+        (0..self.size()).filter(|&index| self.is_variance[index]).collect()
+    }
+
+    /// The parameter's value at a coordinate.
+    pub fn value(&self, index: usize, at: f64) -> f64 {
+        if self.is_variance[index] { at.exp() } else { at }
+    }
+
+    pub fn values(&self, point: &Point) -> Vec<f64> {
+        point.at.iter().enumerate().map(|(index, &at)| self.value(index, at)).collect()
+    }
+
+    /// The coordinates of the scenario's own values. A variance of zero starts with the largest of the others.
+    pub fn start(&self) -> Vec<f64> {
+        let given = |index: usize| self.scenario.model.parameters.0[self.places[index]].1;
+        let largest = self.variances().into_iter().map(given).filter(|&value| value > 0.0).reduce(f64::max);
+        let coordinate = |index| match given(index) {
+            value if !self.is_variance[index] => value,
+            value if value > 0.0 => value.ln(),
+            _ => largest.unwrap_or(1.0).ln(),
+        };
+        (0..self.size()).map(coordinate).collect()
+    }
+
+    pub async fn visit(&mut self, mut at: Vec<f64>) -> Point {
+        let mut scenario = self.scenario.clone();
+        for (index, at) in at.iter_mut().enumerate() {
+            if self.is_variance[index] && at.is_finite() {
+                *at = at.clamp(-LOG_LIMIT, LOG_LIMIT);
+            }
+            scenario.model.parameters.0[self.places[index]].1 = self.value(index, *at);
+        }
+        // Nobody knows how many visits a search needs, so the bar slows as it nears the end.
+        self.visits += 1;
+        self.pace.reach(self.visits as f64 / (self.visits + 30 * self.size()) as f64);
+        self.pace.spend(CELL_COST * scenario.model.state_count().pow(2)).await;
+        let run = match scenario.rebuilt_system() {
+            Ok(system) => self.pace.run(system, Keep::default()).await.ok(),
+            Err(_) => None,
+        };
+        match run.map(|run| run.output).filter(|output| output.log_likelihood.is_finite()) {
+            Some(output) => {
+                Point { at, score: output.log_likelihood, mean_square: output.surprise / self.readings as f64 }
+            }
+            None => Point { at, score: f64::NEG_INFINITY, mean_square: f64::NAN },
+        }
+    }
+
+    /// The point reached by adding to some coordinates.
+    pub async fn shifted(&mut self, from: &Point, shifts: impl IntoIterator<Item = (usize, f64)>) -> Point {
+        let mut at = from.at.clone();
+        shifts.into_iter().for_each(|(index, shift)| at[index] += shift);
+        self.visit(at).await
+    }
+
+    /// The point reached by setting one coordinate.
+    pub async fn placed(&mut self, from: &Point, index: usize, place: f64) -> Point {
+        let mut at = from.at.clone();
+        at[index] = place;
+        self.visit(at).await
+    }
+
+    /// A change in score that may be only rounding.
+    pub fn rounding(&self, score: f64) -> f64 {
+        1e-12 * (score.abs() + self.readings as f64)
+    }
+}

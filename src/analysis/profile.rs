@@ -1,0 +1,104 @@
+//! How firmly the data hold each parameter: profile intervals, and the likelihood over two variances.
+
+use serde::{Deserialize, Serialize};
+use std::f64::consts::LN_10;
+
+use super::likelihood::{LOG_LIMIT, Likelihood, Point};
+use super::{EDGE, Pace};
+
+/// Values along each side of a surface.
+const SIDE: usize = 25;
+/// A surface reaches at least this far each way from the best point.
+const MARGIN: f64 = 1.5 * LN_10;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Surface {
+    pub across: String,
+    pub up: String,
+    /// Evenly spaced in their logarithms.
+    pub xs: Vec<f64>,
+    pub ys: Vec<f64>,
+    /// The log-likelihood below the best, a row for each of `ys`, with any other parameters at their best.
+    pub drop: Vec<Option<f64>>,
+}
+
+impl Likelihood {
+    /// The best point with each negligible variance raised until it just matters, so that a climb can feel it.
+    pub async fn lifted(&mut self, best: &Point) -> Point {
+        let mut lifted = best.clone();
+        for index in self.variances() {
+            let seen = self.scan(&lifted, &[index]).await;
+            let onset =
+                seen.iter().position(|point| point.at[index] > best.at[index] && point.score < best.score - 0.1);
+            if let Some(below) = onset.and_then(|onset| onset.checked_sub(1)) {
+                lifted = seen[below].clone();
+            }
+        }
+        lifted
+    }
+
+    /// How many standard errors from `top` a coordinate is, with the others at their best.
+    async fn distance(&mut self, top: f64, from: &Point, index: usize, place: f64) -> f64 {
+        let start = self.placed(from, index, place).await;
+        let score = self.climb(start, Some(index)).await.score;
+        (2.0 * (top - score)).max(0.0).sqrt()
+    }
+
+    /// One end of a parameter's interval: the lower for a `sign` of −1, the upper for 1. None if there is none.
+    pub async fn bound(&mut self, top: f64, from: &Point, index: usize, sign: f64) -> Option<f64> {
+        let is_variance = self.is_variance[index];
+        if is_variance && sign < 0.0 && self.distance(top, from, index, f64::NEG_INFINITY).await < EDGE {
+            return Some(0.0);
+        }
+        let reach = self.reach(from, index).await.map(|reach| 2.0 * reach);
+        let mut stride = sign * if is_variance { reach.unwrap_or(1.0).min(1.0) } else { reach? };
+        let mut inside = (from.at[index], (2.0 * (top - from.score)).max(0.0).sqrt());
+        let mut outside = None;
+        for _ in 0..30 {
+            let place = inside.0 + stride;
+            if is_variance && place.abs() > LOG_LIMIT {
+                return (sign < 0.0).then_some(0.0);
+            }
+            let distance = self.distance(top, from, index, place).await;
+            if distance >= EDGE {
+                outside = Some((place, distance));
+                break;
+            }
+            (inside, stride) = ((place, distance), 2.0 * stride);
+        }
+        // The distance is nearly linear in the coordinate, so interpolation closes in quickly.
+        let (mut outside, mut place) = (outside?, inside.0);
+        for _ in 0..30 {
+            let share = ((EDGE - inside.1) / (outside.1 - inside.1)).clamp(0.1, 0.95);
+            place = inside.0 + (outside.0 - inside.0) * if outside.1 < 10.0 * EDGE { share } else { 0.5 };
+            let distance = self.distance(top, from, index, place).await;
+            if (distance - EDGE).abs() < 1e-3 {
+                break;
+            }
+            *(if distance < EDGE { &mut inside } else { &mut outside }) = (place, distance);
+        }
+        Some(self.value(index, place)).filter(|value| value.is_finite())
+    }
+
+    /// Over two variances, each given with its name. It takes in `lifted` and the scenario's own values.
+    pub async fn surface(&mut self, best: &Point, lifted: &Point, axes: [(usize, &String); 2], pace: &Pace) -> Surface {
+        let start = self.start();
+        let [xs, ys] = axes.map(|(index, _)| {
+            let (centre, start) = (lifted.at[index], start[index]);
+            let own = Some(best.at[index]).filter(|at| at.is_finite()).unwrap_or(centre);
+            let low = (centre - MARGIN).min(start.min(own) - MARGIN / 3.0).max(-LOG_LIMIT);
+            let high = (centre + MARGIN).max(start + MARGIN / 3.0).min(LOG_LIMIT);
+            (0..SIDE).map(|step| low + (high - low) * step as f64 / (SIDE - 1) as f64).collect::<Vec<f64>>()
+        });
+        let mut drop = Vec::new();
+        for (y, x) in ys.iter().flat_map(|&y| xs.iter().map(move |&x| (y, x))) {
+            let mut at = best.at.clone();
+            (at[axes[0].0], at[axes[1].0]) = (x, y);
+            let below = best.score - self.visit(at).await.score;
+            drop.push(below.is_finite().then_some(below.max(0.0)));
+            pace.reach(drop.len() as f64 / (SIDE * SIDE) as f64);
+        }
+        let [xs, ys] = [xs, ys].map(|places| places.into_iter().map(f64::exp).collect());
+        Surface { across: axes[0].1.clone(), up: axes[1].1.clone(), xs, ys, drop }
+    }
+}

@@ -1,0 +1,47 @@
+//! The part of a long series that a quick fit looks at.
+
+use super::Pace;
+use crate::scenario::{Scenario, Series};
+
+/// Readings of each sensor in a sample.
+pub const READINGS: usize = 2048;
+const BURSTS: usize = 16;
+/// Rows kept for a model that cannot skip any.
+const OPENING: usize = 4 * READINGS;
+
+/// Short bursts show the noise, and the jumps between them show slow drift. A template can be fitted to that,
+/// since it integrates over any dt.
+pub async fn bursts(scenario: &Scenario, pace: &Pace) -> Scenario {
+    let data = &scenario.data;
+    if scenario.model.inputs() > 0 {
+        return opening(scenario);
+    }
+    let mut rows = Vec::new();
+    for sensor in 0..data.z.width() {
+        let present = pace.collect((0..data.rows()).filter(|&row| !data.z.get(row, sensor).is_nan())).await;
+        let (length, spare) = (READINGS / BURSTS, present.len().saturating_sub(READINGS) as u64);
+        let start = |burst: usize| burst * length + (spare * burst as u64 / (BURSTS as u64 - 1)) as usize;
+        rows.extend((0..BURSTS).flat_map(|burst| present.iter().skip(start(burst)).take(length)));
+    }
+    rows.sort_unstable();
+    rows.dedup();
+    let mut sample = Scenario { gate: None, forecast: 0, ..scenario.clone() };
+    sample.data.truth = Series::default();
+    for series in sample.data.series_mut().filter(|series| !series.is_empty()) {
+        *series = Series::from_fn(rows.len(), series.width(), |row, column| series.get(rows[row], column));
+    }
+    if data.t.is_empty() {
+        sample.data.t = Series::from_fn(rows.len(), 1, |row, _| (rows[row] + 1) as f64 * scenario.step_in_t());
+    }
+    sample
+}
+
+/// The first rows, which suit any model.
+pub fn opening(scenario: &Scenario) -> Scenario {
+    first_rows(scenario, OPENING)
+}
+
+pub fn first_rows(scenario: &Scenario, rows: usize) -> Scenario {
+    let data = scenario.data.with_rows(scenario.data.rows().min(rows), 1.0);
+    Scenario { data, gate: None, forecast: 0, ..scenario.clone() }
+}

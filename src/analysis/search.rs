@@ -1,0 +1,137 @@
+//! Finds the highest hill of the likelihood from any start.
+//!
+//! A variance that is far too small has no effect at all, so no slope leads away from it. Each variance is therefore
+//! scanned through the powers of ten, and every summit seen on the way is climbed.
+
+use std::f64::consts::LN_10;
+
+use super::likelihood::{LOG_LIMIT, Likelihood, Point};
+
+/// A scan ends this far below the best score that it has seen.
+const HOPELESS: f64 = 20.0;
+/// A change in score this small is flat ground, to be crossed in growing strides.
+const FLAT: f64 = 1e-3;
+/// A summit seen this far below the best may still turn out higher.
+const PROMISING: f64 = 2.0;
+const MOST_ROUNDS: usize = 6;
+
+fn higher(one: Point, other: Point) -> Point {
+    if other.score > one.score { other } else { one }
+}
+
+impl Likelihood {
+    /// The best point. Variances that are best at zero are left tiny, for [`Likelihood::with_zeros`].
+    pub async fn maximise(&mut self) -> Point {
+        let variances = self.variances();
+        let start = self.visit(self.start()).await;
+        let mut best = self.scan(&start, &variances).await.into_iter().fold(start, higher);
+        if !best.score.is_finite() {
+            return best;
+        }
+        for &index in variances.iter().filter(|_| variances.len() > 1) {
+            let seen = self.scan(&best, &[index]).await;
+            let promising = seen.iter().max_by(|one, other| self.promise(one).total_cmp(&self.promise(other)));
+            let rescaled = self.rescaled(promising.unwrap_or(&best)).await;
+            best = seen.into_iter().chain([rescaled]).fold(best, |best, next| self.clearly_higher(best, next));
+        }
+        best = self.climb(best, None).await;
+        for _ in 0..MOST_ROUNDS {
+            let before = best.score;
+            for &index in &variances {
+                for summit in self.other_summits(&best, index).await {
+                    let rescaled = self.rescaled(&summit).await;
+                    let top = self.climb(rescaled, None).await;
+                    best = self.clearly_higher(best, top);
+                }
+            }
+            if best.score - before < FLAT {
+                break;
+            }
+        }
+        best
+    }
+
+    fn clearly_higher(&self, best: Point, next: Point) -> Point {
+        if next.score > best.score + self.rounding(best.score) { next } else { best }
+    }
+
+    /// Sets to exactly zero each variance that is no worse there.
+    pub async fn with_zeros(&mut self, mut best: Point) -> Point {
+        for index in self.variances() {
+            let zeroed = self.placed(&best, index, f64::NEG_INFINITY).await;
+            if zeroed.score >= best.score - self.rounding(best.score) {
+                best = zeroed;
+            }
+        }
+        best
+    }
+
+    /// The score if every variance were multiplied by the best common factor.
+    fn promise(&self, point: &Point) -> f64 {
+        let square = point.mean_square;
+        let gain = self.readings as f64 / 2.0 * (square - 1.0 - square.ln());
+        // Beyond this range the sum is lost to rounding.
+        if (1e-6..1e6).contains(&square) { point.score + gain } else { point.score }
+    }
+
+    /// Tries that factor, and its root in case the parameters are standard deviations.
+    async fn rescaled(&mut self, point: &Point) -> Point {
+        let (mut best, shift) = (point.clone(), point.mean_square.ln());
+        for shift in [shift, shift / 2.0].into_iter().filter(|shift| shift.is_finite()) {
+            best = higher(best, self.shifted(point, self.variances().into_iter().map(|index| (index, shift))).await);
+        }
+        best
+    }
+
+    async fn other_summits(&mut self, best: &Point, index: usize) -> Vec<Point> {
+        let seen = self.scan(best, &[index]).await;
+        let heights: Vec<f64> = seen.iter().map(|point| self.promise(point)).collect();
+        let own = seen.iter().position(|point| point.at == best.at).unwrap_or(0);
+        let is_summit = |at: usize| {
+            let is_top =
+                heights[at.saturating_sub(1)..heights.len().min(at + 2)].iter().all(|&near| near <= heights[at]);
+            let has_valley = heights[at.min(own)..at.max(own)].iter().any(|&between| between < heights[at] - FLAT);
+            is_top && has_valley && heights[at] > best.score - PROMISING
+        };
+        let highest = (0..seen.len()).max_by(|&one, &other| seen[one].score.total_cmp(&seen[other].score));
+        let is_better = |at: usize| Some(at) == highest && seen[at].score > best.score + self.tolerance;
+        (0..seen.len()).filter(|&at| is_summit(at) || is_better(at)).map(|at| seen[at].clone()).collect()
+    }
+
+    /// The points seen on multiplying some variances by powers of ten, in rising order, `from` among them.
+    pub async fn scan(&mut self, from: &Point, indices: &[usize]) -> Vec<Point> {
+        let mut seen = self.walk(from, indices, -LN_10).await;
+        seen.reverse();
+        seen.push(from.clone());
+        seen.extend(self.walk(from, indices, LN_10).await);
+        seen
+    }
+
+    async fn walk(&mut self, from: &Point, indices: &[usize], step: f64) -> Vec<Point> {
+        let (mut seen, mut last, mut top, mut stride) = (Vec::new(), from.clone(), from.score, 1.0);
+        let has_room = |point: &Point| indices.iter().any(|&index| point.at[index] * step.signum() < LOG_LIMIT);
+        while has_room(&last) && seen.len() < 700 {
+            let next = self.shifted(&last, indices.iter().map(|&index| (index, stride * step))).await;
+            let is_flat = next.score == last.score || (next.score - last.score).abs() < FLAT;
+            if !is_flat && stride > 1.0 {
+                stride /= 2.0;
+                continue;
+            }
+            let is_rising = self.promise(&next) > self.promise(&last) + 10.0 * FLAT;
+            let is_vanishing = is_flat && step < 0.0 && self.is_same_at_zero(&next, indices).await;
+            top = top.max(next.score);
+            stride *= if is_flat { 2.0 } else { 1.0 };
+            last = next;
+            seen.push(last.clone());
+            if is_vanishing || (last.score < top - HOPELESS && !is_rising) {
+                break;
+            }
+        }
+        seen
+    }
+
+    async fn is_same_at_zero(&mut self, point: &Point, indices: &[usize]) -> bool {
+        let zeroed = self.shifted(point, indices.iter().map(|&index| (index, f64::NEG_INFINITY))).await;
+        (zeroed.score - point.score).abs() < FLAT
+    }
+}

@@ -1,0 +1,173 @@
+//! From the evidence to a verdict. A fault must be both large and beyond chance, since p-values alone reject
+//! almost any long real series.
+
+use kalman_filter::Target;
+use serde::{Deserialize, Serialize};
+
+use super::evidence::Evidence;
+use super::sample::opening;
+use super::{Pace, percent};
+use crate::scenario::Scenario;
+use crate::words::{count, exact, significant};
+
+const FEWEST: usize = 20;
+/// A fault is beyond chance below this p-value, or beyond this many standard errors.
+const UNLIKELY: f64 = 0.001;
+const STANDARD_ERRORS: f64 = 3.3;
+/// The correlation that matters at lag 1, and on average over the lags.
+const CORRELATED: (f64, f64) = (0.3, 0.15);
+const LOW_COVERAGE: f64 = 0.88;
+/// Mean squares of the normalised innovations that are too small, and too large whatever the coverage.
+const SMALL: f64 = 0.5;
+const LARGE: f64 = 3.0;
+const SPIKE_SHARE: f64 = 0.15;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Verdict {
+    TooFew,
+    Good,
+    NotGaussian,
+    TooConfident,
+    TooCautious,
+    Lagging,
+    Outliers,
+}
+
+impl Verdict {
+    pub fn is_fault(self) -> bool {
+        !matches!(self, Verdict::TooFew | Verdict::Good | Verdict::NotGaussian)
+    }
+
+    pub(super) fn headline(self) -> &'static str {
+        match self {
+            Verdict::TooFew => "Too few readings to tell",
+            Verdict::Good => "It is working",
+            Verdict::NotGaussian => "Adequate, though not Gaussian",
+            Verdict::TooConfident => "Too confident",
+            Verdict::TooCautious => "Too cautious",
+            Verdict::Lagging => "Lagging behind the readings",
+            Verdict::Outliers => "Outliers are pulling it off course",
+        }
+    }
+}
+
+impl Evidence {
+    pub fn verdict(&self) -> Verdict {
+        let is_plainly_off = self.count >= 5 && self.usual > 5.0;
+        let is_wrong_size = self.chi_square().1 < UNLIKELY;
+
+        if self.count < FEWEST && !is_plainly_off {
+            Verdict::TooFew
+        } else if self.spikes > self.jumps && self.spike_share > SPIKE_SHARE && !self.is_gate_shut {
+            Verdict::Outliers
+        } else if is_wrong_size && self.mean_square < SMALL {
+            Verdict::TooCautious
+        } else if self.lags() {
+            Verdict::Lagging
+        } else if is_wrong_size && self.mean_square > 1.0 && (self.coverage < LOW_COVERAGE || self.mean_square > LARGE)
+        {
+            Verdict::TooConfident
+        } else if self.chases_noise() {
+            if self.mean_square > 1.0 { Verdict::TooConfident } else { Verdict::TooCautious }
+        } else {
+            self.shape_verdict()
+        }
+    }
+
+    pub fn shape_verdict(&self) -> Verdict {
+        let is_misshapen = self.skewness.abs() > 0.5 || (self.kurtosis - 3.0).abs() > 1.0;
+        if is_misshapen && self.jarque_bera().1 < 0.01 { Verdict::NotGaussian } else { Verdict::Good }
+    }
+
+    /// A lag that leaves the band honest. It is worth curing, but no failure if nothing cures it.
+    pub fn is_mild_lag(&self) -> bool {
+        let is_mild = self.persistence < 2.0 * CORRELATED.0 && self.slow_persistence < CORRELATED.1;
+        self.verdict() == Verdict::Lagging && is_mild && self.coverage > LOW_COVERAGE && self.mean_square < LARGE
+    }
+
+    /// The least that a mean of this many correlations must be, to be beyond chance.
+    fn beyond_chance(&self, lags: usize) -> f64 {
+        STANDARD_ERRORS / ((self.count * lags.max(1)) as f64).sqrt()
+    }
+
+    fn lags(&self) -> bool {
+        self.persistence > CORRELATED.0.max(self.beyond_chance(1))
+            || self.slow_persistence > CORRELATED.1.max(1.5 * self.beyond_chance(self.autocorrelation.len()))
+    }
+
+    fn chases_noise(&self) -> bool {
+        -self.persistence > CORRELATED.0.max(self.beyond_chance(1))
+    }
+
+    /// Zero unless the verdict is a fault. A remedy must lower it, so remedies cannot go round in a circle.
+    pub fn badness(&self) -> f64 {
+        let correlation = self.persistence.abs().max(self.slow_persistence);
+        let size = self.mean_square.max(f64::MIN_POSITIVE).ln().abs();
+        let badness = 0.1 + size + 3.0 * if correlation.is_nan() { 0.0 } else { correlation };
+        if self.verdict().is_fault() { badness } else { 0.0 }
+    }
+
+    pub fn held(&self) -> String {
+        format!("{} of the readings fall in the band predicted for them", percent(self.coverage))
+    }
+
+    pub fn explanation(&self) -> String {
+        let held = self.held();
+        let size = exact(significant(self.mean_square.sqrt(), 2));
+        let gate = if self.is_gate_shut { " The outlier gate is turning away readings that it needs." } else { "" };
+        let finding = match self.verdict() {
+            Verdict::TooFew => {
+                format!("It takes about {FEWEST} readings to judge a filter, and {} can be used here.", self.count)
+            }
+            Verdict::Good => format!("{held}, where 95% should, and one surprise says little about the next."),
+            Verdict::NotGaussian if self.kurtosis > 3.0 => {
+                format!("{held}. Large surprises are commoner than a bell curve allows, so expect some far outside it.")
+            }
+            Verdict::NotGaussian => format!("{held}. The surprises are not bell-shaped, so the 95% is only rough."),
+            Verdict::TooConfident | Verdict::TooCautious
+                if self.chases_noise() && (SMALL..LARGE).contains(&self.mean_square) =>
+            {
+                "The estimate chases the noise: a surprise one way is followed by one the other way. \
+                 The process noise is too large beside the error in measurement."
+                    .into()
+            }
+            Verdict::TooConfident => format!(
+                "Only {held}, where 95% should. The surprises are {size} times as large as expected, \
+                 so the error in measurement or the process noise is too small."
+            ),
+            Verdict::TooCautious => format!(
+                "The surprises are only {size} of the size expected, so the band is wider than it need be. \
+                 The error in measurement or the process noise is too large."
+            ),
+            Verdict::Lagging => "The readings stay on one side of the prediction for many rows running. \
+                 What is measured changes in a way that the model does not expect."
+                .into(),
+            Verdict::Outliers => format!(
+                "In {} the readings leap far away and come straight back, dragging the estimate with them.",
+                count(self.spikes, "place")
+            ),
+        };
+        finding + gate
+    }
+
+    /// A looser test than the verdict: a model that is only somewhat off is still the user's model.
+    fn is_plausible(&self) -> bool {
+        let is_short = self.count < FEWEST;
+        let sizes = if is_short { 0.1..3.0 } else { 0.4..2.0 };
+        self.count == 0 || (sizes.contains(&self.usual) && self.verdict() != Verdict::Lagging)
+    }
+}
+
+/// Whether a model is near enough right for its data to be worth keeping. The scenario must have passed its checks.
+pub async fn suits(scenario: &Scenario, pace: &Pace) -> bool {
+    // Most unsuitable models fail early, which saves a long run.
+    for part in [&opening(scenario), scenario] {
+        for sensor in 0..part.model.sensors() {
+            let gathered = Evidence::gather(part, sensor, Target::Signal, pace).await;
+            if !gathered.is_ok_and(|(evidence, _)| evidence.is_plausible()) {
+                return false;
+            }
+        }
+    }
+    true
+}

@@ -1,0 +1,310 @@
+//! Made-up truth and readings from a seed.
+//!
+//! A link stores only the seed, so the numbers drawn here must never change. That is why the distributions and the
+//! Cholesky factor are spelt out, with `libm`'s functions, which give the same bits on every machine.
+
+use kalman_filter::{Cause, DMatrix, Fault, Matrices, Part, System, check_covariance};
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::Rng;
+use serde::{Deserialize, Serialize};
+
+use super::compile::check_total;
+use super::{Cell, Grid, Model, Scenario, Series, Start, is_default};
+use crate::error::{Error, Result};
+use crate::words::count;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(deny_unknown_fields, rename_all = "camelCase", default)]
+pub struct Simulation {
+    pub seed: u32,
+    pub rows: usize,
+    /// The true model, by default the filter's. The true start is drawn from its x0 and P0, each zero if left out.
+    #[serde(skip_serializing_if = "is_default")]
+    pub model: Model,
+    /// The shape of the measurement noise. Its variance is always the true model's.
+    #[serde(skip_serializing_if = "is_default")]
+    pub noise: Noise,
+    /// Added to every reading.
+    #[serde(skip_serializing_if = "is_default")]
+    pub bias: f64,
+    /// A step change in the first state.
+    #[serde(skip_serializing_if = "is_default")]
+    pub jump: f64,
+    /// The row of the step change, from 0.
+    #[serde(skip_serializing_if = "is_default")]
+    pub jump_at: usize,
+    /// The chance that a reading is lost.
+    #[serde(skip_serializing_if = "is_default")]
+    pub dropouts: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Noise {
+    #[default]
+    Gaussian,
+    Uniform,
+    /// Student's t with three degrees of freedom.
+    Heavy,
+}
+
+impl Default for Simulation {
+    fn default() -> Simulation {
+        let (model, noise) = Default::default();
+        Simulation { seed: 1, rows: 100, model, noise, bias: 0.0, jump: 0.0, jump_at: 0, dropouts: 0.0 }
+    }
+}
+
+impl Simulation {
+    /// A world in which the scenario's model is right. An unknown start becomes the first readings.
+    pub fn like(scenario: &Scenario) -> Simulation {
+        let mut model = scenario.model.clone();
+        if scenario.start == Start::Unknown {
+            let given = std::mem::take(&mut model.x0);
+            (model.x0, model.p0) = (given.resized(model.state_count(), 1, 0.0), Grid::default());
+            for sensor in (0..model.sensors()).rev() {
+                let first = scenario.data.z.column(sensor).find(|reading| !reading.is_nan());
+                if let (Some(state), Some(first)) = (model.state_read_by(sensor), first) {
+                    model.x0.set(state, 0, Cell::Number(first));
+                }
+            }
+        }
+        let rows = Some(scenario.data.rows()).filter(|&rows| rows > 0).unwrap_or(Simulation::default().rows);
+        Simulation { model, rows, ..Simulation::default() }
+    }
+}
+
+impl Scenario {
+    /// Fills in `data.z` and `data.truth` from `data.simulation`, if there is one. An error changes nothing.
+    pub fn simulate(&mut self) -> Result<()> {
+        if self.data.simulation.is_some() {
+            let mut world = World::new(self)?;
+            (0..world.rows()).try_for_each(|row| world.step(row))?;
+            *self = world.finish();
+        }
+        Ok(())
+    }
+}
+
+/// A simulation under way.
+pub(crate) struct World {
+    /// The scenario being filled in, and the same with the true model.
+    scenario: Scenario,
+    truth: Scenario,
+    simulation: Simulation,
+    pub system: System,
+    matrices: Matrices,
+    process_root: DMatrix<f64>,
+    sensor_root: DMatrix<f64>,
+    /// Apart, so that changing one setting leaves the other draws as they were.
+    process_draws: Pcg32,
+    sensor_draws: Pcg32,
+    dropout_draws: Pcg32,
+    x: Vec<f64>,
+    states: Vec<f64>,
+    readings: Vec<f64>,
+}
+
+impl World {
+    pub fn new(scenario: &Scenario) -> Result<World> {
+        let mut simulation = scenario.data.simulation.clone().unwrap_or_default();
+        if is_default(&simulation.model) {
+            simulation.model = scenario.model.clone();
+        }
+        check(&simulation, scenario)?;
+        let mut scenario = scenario.clone();
+        scenario.data.truth = Series::default();
+        scenario.data.z = Series::new(scenario.model.sensors(), Vec::new());
+        scenario.data = scenario.data.with_rows(simulation.rows, scenario.step_in_t());
+
+        let truth = with_true_model(&scenario, simulation.model.clone());
+        let system = truth.system().map_err(in_true_model)?;
+        let [mut process_draws, sensor_draws, dropout_draws] =
+            [0, 1, 2].map(|stream| generator(simulation.seed, stream));
+        let mut x = system.x0.as_slice().to_vec();
+        add_noise(&mut x, &root(&system.p0), Noise::Gaussian, &mut process_draws);
+        Ok(World {
+            process_root: root(&system.matrices.q),
+            sensor_root: root(&system.matrices.r),
+            matrices: system.matrices.clone(),
+            states: Vec::new(),
+            readings: Vec::new(),
+            scenario,
+            truth,
+            simulation,
+            system,
+            process_draws,
+            sensor_draws,
+            dropout_draws,
+            x,
+        })
+    }
+
+    pub fn rows(&self) -> usize {
+        self.simulation.rows
+    }
+
+    /// Makes the next row.
+    pub fn step(&mut self, row: usize) -> Result<()> {
+        self.make_row(row).map_err(|cause| in_true_model(self.truth.describe(Fault { row, cause })))
+    }
+
+    fn make_row(&mut self, row: usize) -> std::result::Result<(), Cause> {
+        let World { system, matrices, simulation, .. } = self;
+        let changed = system.varying.as_ref().map(|varying| varying.write(row, row > 0, matrices)).unwrap_or_default();
+        let checked =
+            |part, matrix| check_covariance(matrix).map(|()| root(matrix)).map_err(|flaw| Cause::Flawed(part, flaw));
+        if changed.motion {
+            self.process_root = checked(Part::Q, &matrices.q)?;
+        }
+        if changed.sensors {
+            self.sensor_root = checked(Part::R, &matrices.r)?;
+        }
+        if system.predicts_into(row) {
+            let mut moved = vec![0.0; self.x.len()];
+            add_product(&mut moved, &matrices.a, &self.x);
+            add_product(&mut moved, &matrices.b, system.inputs_at(row));
+            add_noise(&mut moved, &self.process_root, Noise::Gaussian, &mut self.process_draws);
+            self.x = moved;
+        }
+        if row == simulation.jump_at {
+            self.x[0] += simulation.jump;
+        }
+        let mut z = vec![simulation.bias; system.sensors()];
+        add_product(&mut z, &matrices.h, &self.x);
+        add_noise(&mut z, &self.sensor_root, simulation.noise, &mut self.sensor_draws);
+        if !z.iter().chain(&self.x).all(|value| value.is_finite()) {
+            return Err(Cause::Overflow);
+        }
+        self.states.extend(self.x.iter().take(self.scenario.model.state_count()));
+        for (sensor, reading) in z.into_iter().enumerate() {
+            let is_lost = uniform(&mut self.dropout_draws) < simulation.dropouts;
+            self.readings.push(if is_lost { f64::NAN } else { rounded(reading, matrices.r[(sensor, sensor)]) });
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Scenario {
+        let data = &mut self.scenario.data;
+        data.truth = Series::new(self.x.len().min(self.scenario.model.state_count()), self.states);
+        data.z = Series::new(self.system.sensors(), self.readings);
+        data.simulation = Some(self.simulation);
+        self.scenario
+    }
+}
+
+fn check(simulation: &Simulation, scenario: &Scenario) -> Result<()> {
+    let refuse = |field: &str, message: &str| Err(Error::new(&format!("data.simulation.{field}"), message));
+    let (model, sensors) = (&simulation.model, scenario.model.sensors());
+    let width = model.state_count() + model.sensors() + scenario.data.u.width() + scenario.data.columns.0.len();
+    check_total(simulation.rows, width).map_err(|error| error.in_field("data.simulation.rows"))?;
+    if !(0.0..=1.0).contains(&simulation.dropouts) {
+        refuse("dropouts", "The chance of a dropout is between 0 and 1, such as 0.1.")
+    } else if !simulation.bias.is_finite() {
+        refuse("bias", "The bias must be a finite number.")
+    } else if !simulation.jump.is_finite() {
+        refuse("jump", "The step change must be a finite number.")
+    } else if model.sensors() != sensors {
+        refuse("model.H", &format!("The true model must have {}, like the filter’s.", count(sensors, "sensor")))
+    } else {
+        Ok(())
+    }
+}
+
+fn with_true_model(scenario: &Scenario, model: Model) -> Scenario {
+    let mut truth = Scenario { model, gate: None, forecast: 0, ..scenario.clone() };
+    let model = &mut truth.model;
+    let states = model.state_count().min(super::MAX_SIZE);
+    if is_default(&model.x0) {
+        model.x0 = Grid::diagonal(states, 1, 0.0);
+    }
+    if is_default(&model.p0) {
+        model.p0 = Grid::diagonal(states, states, 0.0);
+    }
+    if model.inputs() == 0 {
+        truth.data.u = Series::default();
+    }
+    if truth.start == Start::Unknown {
+        truth.start = Start::Update;
+    }
+    truth
+}
+
+fn in_true_model(error: Error) -> Error {
+    if !error.field.starts_with("model") {
+        return error;
+    }
+    let (field, message) = (format!("data.simulation.{}", error.field), format!("In the true model: {error}"));
+    Error { field, message, ..error }
+}
+
+/// The seed is scrambled first, since streams that start from the same state run alike for a while.
+fn generator(seed: u32, stream: u64) -> Pcg32 {
+    Pcg32::new(Pcg32::new(seed.into(), stream).next_u64(), stream)
+}
+
+/// Strictly between 0 and 1.
+fn uniform(draws: &mut Pcg32) -> f64 {
+    (f64::from(draws.next_u32()) + 0.5) / 4_294_967_296.0
+}
+
+/// Marsaglia's polar method.
+fn gaussian(draws: &mut Pcg32) -> f64 {
+    loop {
+        let [u, v] = [(); 2].map(|()| 2.0 * uniform(draws) - 1.0);
+        let square = u * u + v * v;
+        if square < 1.0 {
+            return u * (-2.0 * libm::log(square) / square).sqrt();
+        }
+    }
+}
+
+impl Noise {
+    /// With mean 0 and variance 1.
+    fn draw(self, draws: &mut Pcg32) -> f64 {
+        match self {
+            Noise::Gaussian => gaussian(draws),
+            Noise::Uniform => 12f64.sqrt() * (uniform(draws) - 0.5),
+            Noise::Heavy => {
+                let [top, a, b, c] = [(); 4].map(|()| gaussian(draws));
+                top / (a * a + b * b + c * c).sqrt()
+            }
+        }
+    }
+}
+
+fn add_noise(values: &mut [f64], root: &DMatrix<f64>, noise: Noise, draws: &mut Pcg32) {
+    let independent: Vec<f64> = values.iter().map(|_| noise.draw(draws)).collect();
+    add_product(values, root, &independent);
+}
+
+fn add_product(sums: &mut [f64], matrix: &DMatrix<f64>, vector: &[f64]) {
+    for (i, sum) in sums.iter_mut().enumerate() {
+        *sum = vector.iter().enumerate().fold(*sum, |sum, (j, entry)| sum + matrix[(i, j)] * entry);
+    }
+}
+
+/// The lower Cholesky factor, with a column of zeros wherever no variance is left.
+fn root(covariance: &DMatrix<f64>) -> DMatrix<f64> {
+    let size = covariance.nrows();
+    let mut root = DMatrix::zeros(size, size);
+    for j in 0..size {
+        for i in j..size {
+            let rest = (0..j).fold(covariance[(i, j)], |rest, k| rest - root[(i, k)] * root[(j, k)]);
+            if i == j && rest <= 1e-12 * covariance[(j, j)] {
+                break;
+            }
+            root[(i, j)] = if i == j { rest.sqrt() } else { rest / root[(j, j)] };
+        }
+    }
+    root
+}
+
+/// To at most a hundredth of σ, so that a reading looks like one.
+fn rounded(reading: f64, variance: f64) -> f64 {
+    let decimals = (2.0 - (libm::log10(variance) / 2.0).floor()).max(0.0);
+    let scale = libm::exp10(decimals);
+    if decimals <= 15.0 && (reading * scale).abs() < 1e15 { (reading * scale).round() / scale } else { reading }
+}
