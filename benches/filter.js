@@ -1,0 +1,59 @@
+// The filter and the smoother beside their peers, on the very same input.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import kalmanFilter from "kalman-filter";
+import { run } from "kalman-playground";
+import KalmanJs from "kalmanjs";
+import { nanoseconds } from "./timing.js";
+
+const ROWS = 100_000;
+
+function agree(ours, theirs) {
+  theirs.forEach((value, i) => assert.ok(Math.abs(ours[i] - value) <= 1e-6 * (1 + Math.abs(value)), "results differ"));
+}
+
+/** Runs a script in benches/peers, which times the peers and writes out their input. */
+export async function besidePython(python, script, name) {
+  const folder = `target/bench/${name}`;
+  const peers = JSON.parse(execFileSync(python, [`benches/peers/${script}`, name, ROWS, folder]));
+  const doubles = (file) => new Float64Array(Uint8Array.from(readFileSync(`${folder}/${file}`)).buffer);
+  const [smooths, uneven] = [name.endsWith("-smooth"), name.endsWith("-uneven")];
+  const scenario = {
+    model: JSON.parse(readFileSync(`${folder}/model.json`)),
+    data: { z: doubles("z.f64"), t: uneven ? doubles("t.f64") : undefined },
+    start: smooths || uneven ? "update" : "predict",
+  };
+  const ours = await nanoseconds(() => {
+    const result = run(scenario);
+    const { estimates, variances } = smooths ? result.smooth() : result;
+    agree(smooths ? estimates : estimates.subarray(-result.states), peers.last);
+    assert.ok(variances.at(-1) > 0 && result.logLikelihood < 0);
+  }, ROWS);
+  if (name === "1x1") peers.ns.kalmanjs = await nanoseconds(() => agree(kalmanJs(scenario), peers.last), ROWS);
+  return [ours, peers.ns];
+}
+
+/** It finds no likelihood, and its R is the process noise. */
+function kalmanJs({ model, data: { z } }) {
+  const filter = new KalmanJs({ R: model.Q[0][0], Q: model.R[0][0] });
+  const [estimates, variances] = [new Float64Array(z.length), new Float64Array(z.length)];
+  for (let row = 0; row < z.length; row++) {
+    estimates[row] = filter.filter(z[row]);
+    variances[row] = filter.cov;
+  }
+  return estimates.subarray(-1);
+}
+
+/** The temperature example from start to finish, in nanoseconds a call. */
+export async function sevenRows() {
+  const z = [75, 71, 70, 74, 73, 73.5, 72];
+  const ours = () => run({ model: { A: 1, H: 1, Q: 0, R: 4, x0: 68, P0: 2 }, data: { z } }).estimates[6];
+  const theirs = () =>
+    new kalmanFilter.KalmanFilter({
+      observation: { dimension: 1, stateProjection: [[1]], covariance: [[4]] },
+      dynamic: { dimension: 1, transition: [[1]], covariance: [[0]], init: { mean: [[68]], covariance: [[2]] } },
+    }).filterAll(z)[6][0];
+  const time = (call) => nanoseconds(() => agree(Array.from({ length: 2000 }, call), [1289 / 18]), 2000);
+  return [await time(ours), { "kalman-filter": await time(theirs) }];
+}

@@ -1,0 +1,20 @@
+/** The median time of `work` in nanoseconds for each of `units`, after enough calls for the compiler to warm up. */
+export async function nanoseconds(work, units) {
+  const times = [];
+  for (let call = 0; call < 12; call++) {
+    const start = performance.now();
+    await work();
+    times.push(performance.now() - start);
+  }
+  return (times.slice(3).sort((a, b) => a - b)[4] * 1e6) / units;
+}
+
+export const HEADER = "| Workload | Ours | Fastest peer | Times as fast | Other peers |\n|---|--:|--:|--:|---|";
+
+/** A row of a Markdown table. `peers` maps names to times. */
+export function report(workload, ours, peers) {
+  const figure = (time) => time.toLocaleString("en", { maximumSignificantDigits: 3 });
+  const ranked = Object.entries(peers).sort((a, b) => a[1] - b[1]);
+  const [best, ...others] = ranked.map(([name, time]) => `${name} ${figure(time)}`);
+  console.log(`| ${[workload, figure(ours), best, (ranked[0][1] / ours).toFixed(1), others.join(", ")].join(" | ")} |`);
+}
