@@ -1,12 +1,15 @@
-/** The median time of `work` in nanoseconds for each of `units`, after enough calls for the compiler to warm up. */
+const WARM_UP_MS = 500;
+
+/** The median time of `work` in nanoseconds for each of `units`, once the compiler has had time to optimise it. */
 export async function nanoseconds(work, units) {
+  for (const start = performance.now(); performance.now() - start < WARM_UP_MS; ) await work();
   const times = [];
-  for (let call = 0; call < 12; call++) {
+  for (let call = 0; call < 9; call++) {
     const start = performance.now();
     await work();
     times.push(performance.now() - start);
   }
-  return (times.slice(3).sort((a, b) => a - b)[4] * 1e6) / units;
+  return (times.sort((a, b) => a - b)[4] * 1e6) / units;
 }
 
 export const HEADER = "| Workload | Ours | Fastest peer | Times as fast | Other peers |\n|---|--:|--:|--:|---|";

@@ -1,7 +1,9 @@
 //! The filter's results, in the shapes that JavaScript receives.
 
 use js_sys::Float64Array;
+use kalman_playground::analysis::Fitted;
 use kalman_playground::filter::{DMatrix, Output, Record};
+use kalman_playground::json::Named;
 use serde::Serialize;
 
 /// Every state at every row.
@@ -68,6 +70,24 @@ impl From<Record> for Step {
             x: posterior.x.as_slice().to_vec(),
             p: rows(&posterior.p),
         }
+    }
+}
+
+/// The parameters under which the readings are most likely.
+#[derive(Serialize)]
+#[cfg_attr(feature = "describe", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct FitResult {
+    pub parameters: Named<f64>,
+    pub log_likelihood: f64,
+    /// Plain words, when the data cannot decide.
+    pub undecided: Option<String>,
+}
+
+impl From<Fitted> for FitResult {
+    fn from(Fitted { parameters, log_likelihood, undecided, .. }: Fitted) -> FitResult {
+        let parameters = Named(parameters.into_iter().map(|fitted| (fitted.name, fitted.value)).collect());
+        FitResult { parameters, log_likelihood, undecided }
     }
 }
 

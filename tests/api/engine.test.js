@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import init, { readTable, run } from "kalman-playground";
+import init, { fit, readTable, run } from "kalman-playground";
 
 await init();
 
@@ -78,6 +78,17 @@ test("thousands of runs and refusals do not grow WebAssembly's memory", () => {
   };
   const before = work(100);
   assert.ok(work(5000) - before < 16e6);
+});
+
+test("the fitted noise of a constant is the sample variance", async () => {
+  const z = [...temperature.data.z, 69, 76];
+  const scenario = { model: { ...model, R: "r", parameters: { r: 1 } }, data: { z }, start: "unknown" };
+  const mean = z.reduce((sum, value) => sum + value) / z.length;
+  const variance = z.reduce((sum, value) => sum + (value - mean) ** 2, 0) / (z.length - 1);
+  const { parameters, logLikelihood } = await fit(scenario, ["r"]);
+  assert.ok(Math.abs(parameters.r / variance - 1) < 1e-4);
+  near(logLikelihood, run({ ...scenario, model: { ...scenario.model, parameters } }).logLikelihood);
+  for (const names of [["q"], "r", undefined]) await assert.rejects(fit(scenario, names), { field: "model.parameters" });
 });
 
 test("readTable takes text, bytes and a buffer", async () => {

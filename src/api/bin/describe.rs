@@ -1,6 +1,6 @@
 //! Writes the TypeScript types and the scenario's JSON Schema into the folder given.
 
-use kalman_api::results::{Estimates, Step, Summary};
+use kalman_api::results::{Estimates, FitResult, Step, Summary};
 use kalman_api::table::Table;
 use kalman_playground::Scenario;
 use std::collections::BTreeMap;
@@ -31,6 +31,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     declarations.visit::<Summary>();
     declarations.visit::<Estimates>();
     declarations.visit::<Step>();
+    declarations.visit::<FitResult>();
     declarations.visit::<Table>();
     fs::write(folder.join("types.d.ts"), declarations.0.into_values().collect::<String>())?;
     fs::write(folder.join("scenario.schema.json"), serde_json::to_string_pretty(&schemars::schema_for!(Scenario))?)?;

@@ -3,7 +3,7 @@
 import instantiate, * as engine from "#bindings/engine.js";
 import bytes from "#bindings/engine_bg.wasm";
 
-/** @import { Estimates, Scenario, Step, Summary, Table, TableOptions } from "./types.js" */
+/** @import { Estimates, FitResult, Scenario, Step, Summary, Table, TableOptions } from "./types.js" */
 
 /**
  * @typedef {object} Details
@@ -37,6 +37,16 @@ export function run(scenario) {
   if (!loaded) throw Object.assign(new Error("Await init() before calling run."), { field: "" });
   const [summary, estimates, packed] = engine.run(scenario);
   return { ...summary, ...estimates, step: (row) => engine.step(packed, row), smooth: () => engine.smooth(packed) };
+}
+
+/**
+ * Finds the values of some of `model.parameters` under which the readings are most likely.
+ * @param {Scenario} scenario
+ * @param {string[]} names
+ * @returns {Promise<FitResult>}
+ */
+export async function fit(scenario, names) {
+  return (await tools()).fit(scenario, names);
 }
 
 /**

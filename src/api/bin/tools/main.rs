@@ -1,5 +1,6 @@
 //! The larger module, fetched on first use.
 
+mod fit;
 mod read_table;
 
 fn main() {}

@@ -1,0 +1,17 @@
+//! Fits parameters in one go.
+
+use kalman_api::results::FitResult;
+use kalman_api::{Refusal, to_js, value};
+use kalman_playground::analysis::Fit;
+use kalman_playground::task::Task;
+use kalman_playground::{Error, json};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(unchecked_return_type = "import('./types.js').FitResult")]
+pub fn fit(scenario: &JsValue, names: &JsValue) -> Result<JsValue, Refusal> {
+    let scenario = kalman_api::scenario(scenario)?;
+    let names: Vec<String> = value(names).and_then(|names| json::read(&names)).map_err(|_| {
+        Error::new("model.parameters", r#"Give the parameters to fit as a list of names, such as ["q", "r"]."#)
+    })?;
+    to_js(&FitResult::from(Fit::new(scenario, &names, false)?.finish()?))
+}
