@@ -47,7 +47,7 @@ impl<N: Size> Uncertainty<N> {
     pub fn set<M: Size>(&mut self, other: &Uncertainty<M>) {
         self.p.set(&other.p);
         if self.unknown.is_some() || other.unknown.is_some() {
-            self.unknown.clone_from(&other.unknown);
+            copy_unknown(&mut self.unknown, &other.unknown);
         }
     }
 
@@ -78,7 +78,14 @@ impl Uncertainty<Dyn> {
     }
 }
 
+#[cold]
+#[inline(never)]
+fn copy_unknown(into: &mut Option<Factor<Dyn>>, from: &Option<Factor<Dyn>>) {
+    into.clone_from(from);
+}
+
 /// Sets the variance of each undetermined state to infinity.
+#[inline(never)]
 pub fn mark_undetermined(unknown: &Factor<Dyn>, variances: &mut [f64]) {
     for (i, variance) in variances.iter_mut().enumerate() {
         if (0..unknown.d.len()).any(|k| unknown.d[k] > 0.0 && unknown.u[(i, k)] != 0.0) {

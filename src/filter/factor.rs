@@ -4,13 +4,15 @@ use nalgebra::DMatrix;
 use wide::f64x2;
 
 use crate::covariance::Parts;
-use crate::size::{Size, Square, Vector, add_scaled, columns, columns_mut, dot, multiply};
+use crate::size::{
+    Size, Square, Vector, add_scaled, add_to_each_other, columns, columns_mut, dot, multiply, paired_sum,
+};
 
 /// A sum this much smaller than its terms is taken to be an exact zero that rounding has blurred.
 const CANCELLED: f64 = 1e-10;
 
 /// Σ dₖ · uₖ uₖᵀ over the columns uₖ of `u`. For P itself, `u` is unit upper triangular.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Factor<N: Size> {
     pub u: Square<N>,
     pub d: Vector<N>,
@@ -74,10 +76,11 @@ impl<N: Size> Factor<N> {
 
     /// h P hᵀ
     pub fn variance_along(&self, h: &[f64]) -> f64 {
-        self.terms().map(|(column, d)| (dot(h, column), d)).map(|(f, d)| f * d * f).sum()
+        quadratic_form(self.u.as_slice(), self.d.as_slice(), h)
     }
 
     /// Whether h P hᵀ is more than rounding.
+    #[inline(never)]
     pub fn reaches(&self, h: &[f64]) -> bool {
         self.terms().any(|(column, d)| d > 0.0 && exact_sum(h.iter().zip(column).map(|(h, u)| h * u)) != 0.0)
     }
@@ -169,7 +172,11 @@ impl<N: Size> Factor<N> {
         let (h, gain) = (&h.as_slice()[..n], &mut gain.as_mut_slice()[..n]);
         gain.fill(0.0);
         let mut s = r;
-        for (column, d) in columns_mut::<N, f64>(&mut self.u).zip(self.d.as_mut_slice()) {
+        for (j, (column, d)) in columns_mut::<N, f64>(&mut self.u).zip(self.d.as_mut_slice()).enumerate() {
+            // Below the diagonal there are only zeros, except in P∞, which meets only perfect readings.
+            // Skipping them pays only in a large matrix. The length is kept even, so that sums keep their order.
+            let length = if r > 0.0 && n > 6 { n.min((j | 1) + 1) } else { n };
+            let (column, h, gain) = (&mut column[..length], &h[..length], &mut gain[..length]);
             let f = if r > 0.0 { dot(h, column) } else { exact_dot(h, column) };
             let (before, v) = (s, *d * f);
             s += f * v;
@@ -178,10 +185,7 @@ impl<N: Size> Factor<N> {
             }
             *d *= before / s;
             if r > 0.0 {
-                let pull = -f / before;
-                for (u, gain) in column.iter_mut().zip(gain.iter_mut()) {
-                    (*u, *gain) = (*u + pull * *gain, *gain + v * *u);
-                }
+                add_to_each_other(column, -f / before, gain, v);
             } else if before > 0.0 {
                 eliminate_exactly(column, gain, -f / before, v);
             } else {
@@ -195,10 +199,15 @@ impl<N: Size> Factor<N> {
     }
 }
 
+/// One copy serves every size, since only plots need it.
+#[inline(never)]
+fn quadratic_form(u: &[f64], d: &[f64], h: &[f64]) -> f64 {
+    u.chunks_exact(d.len()).map(|column| dot(h, column)).zip(d).map(|(f, d)| f * d * f).sum()
+}
+
 #[inline(always)]
 fn paired_dot(a: &[f64x2], b: &[f64x2]) -> f64 {
-    let [left, right] = a.iter().zip(b).fold(f64x2::splat(-0.0), |sum, (&a, &b)| sum + a * b).to_array();
-    left + right
+    paired_sum(a.iter().zip(b).map(|(&a, &b)| a * b))
 }
 
 // A perfect reading divides by h P hᵀ alone, so there a rounded zero would pass for information.

@@ -77,6 +77,7 @@ pub struct Watch {
 }
 
 impl Watch {
+    #[inline(never)]
     pub fn new(probe: Probe, states: usize) -> Watch {
         let direction = (0..states).map(|i| f64::from(probe.target == Target::State(i))).collect();
         Watch { probe, direction, sensor_row: vec![0.0; states], variance: 0.0, gain: 0.0, surprise_scale: 0.0 }

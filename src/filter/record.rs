@@ -128,7 +128,11 @@ fn correction(sweep: &mut Sweep<Dyn, Dyn>, readings: &[f64], limits: &[f64]) -> 
     let y = (0..m).map(|i| z[i] - expected(i)).collect();
     let innovation = Gaussian::masked(y, sweep.prior.seen_through(&h) + &r);
     let (surprise, limit) = (sweep.surprise, limits[m]);
-    let gain = (surprise <= limit).then(|| sweep.sensors.gain(&sensors, readings.len()));
+    let gain = (surprise <= limit).then(|| {
+        let mut gain = DMatrix::zeros(n, m);
+        sweep.sensors.write_gains(&mut gain, sensors.iter().copied());
+        gain
+    });
     Some(Correction { sensors, z: z.into(), h, r, innovation, surprise, limit, gain })
 }
 

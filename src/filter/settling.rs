@@ -43,6 +43,7 @@ impl<N: Size> Settling<N> {
 }
 
 /// Each entry is judged against the variance of its own state, so units do not matter.
+#[inline(never)]
 fn unchanged(old_u: &[f64], old_d: &[f64], u: &[f64], d: &[f64], variances: &[f64]) -> bool {
     let n = d.len();
     (0..n).all(|j| {

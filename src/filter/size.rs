@@ -2,6 +2,7 @@
 
 use nalgebra::allocator::Allocator;
 use nalgebra::{DefaultAllocator, Dim, IsContiguous, Matrix, OMatrix, OVector, Scalar, StorageMut, U1};
+use wide::f64x2;
 
 pub type Vector<N, T = f64> = Matrix<T, N, U1, <N as Size>::Column<T>>;
 pub type Square<N, T = f64> = Matrix<T, N, N, <N as Size>::Grid<T>>;
@@ -43,24 +44,52 @@ pub fn columns_mut<N: Size, T: Scalar>(matrix: &mut Square<N, T>) -> std::slice:
     matrix.as_mut_slice().chunks_exact_mut(rows)
 }
 
+// These go two numbers at a time by hand. Left to the compiler, loops this short spend longer choosing between their
+// SIMD and plain versions than working.
+
 /// a · b. nalgebra's own sums in an order that depends on the type; replay needs the same bits at every size.
 #[inline(always)]
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
+    let ((a, a_odd), (b, b_odd)) = (a.as_chunks(), b[..a.len()].as_chunks());
+    let sum = paired_sum(a.iter().zip(b).map(|(&a, &b)| f64x2::from_array(a) * f64x2::from_array(b)));
+    if let ([a], [b]) = (a_odd, b_odd) { sum + a * b } else { sum }
+}
+
+#[inline(always)]
+pub fn paired_sum(terms: impl Iterator<Item = f64x2>) -> f64 {
+    // Adding to −0 changes nothing, so the compiler drops the first addition.
+    let [left, right] = terms.fold(f64x2::splat(-0.0), |sum, term| sum + term).to_array();
+    left + right
 }
 
 /// y += scale · x
 #[inline(always)]
 pub fn add_scaled(y: &mut [f64], scale: f64, x: &[f64]) {
-    for (y, x) in y.iter_mut().zip(x) {
-        *y += scale * x;
+    let ((x, x_odd), (y, y_odd)) = (x[..y.len()].as_chunks(), y.as_chunks_mut());
+    for (y, &x) in y.iter_mut().zip(x) {
+        *y = (f64x2::from_array(*y) + f64x2::from_array(x) * scale).to_array();
+    }
+    if let ([y], [x]) = (y_odd, x_odd) {
+        *y += x * scale;
+    }
+}
+
+/// (a, b) ← (a + into_a · b, b + into_b · a)
+#[inline(always)]
+pub fn add_to_each_other(a: &mut [f64], into_a: f64, b: &mut [f64], into_b: f64) {
+    let ((b, b_odd), (a, a_odd)) = (b[..a.len()].as_chunks_mut(), a.as_chunks_mut());
+    for (a, b) in a.iter_mut().zip(b) {
+        let (old_a, old_b) = (f64x2::from_array(*a), f64x2::from_array(*b));
+        (*a, *b) = ((old_a + old_b * into_a).to_array(), (old_b + old_a * into_b).to_array());
+    }
+    if let ([a], [b]) = (a_odd, b_odd) {
+        (*a, *b) = (*a + *b * into_a, *b + *a * into_b);
     }
 }
 
 /// product = matrix · x, where a short `x` stands for one that ends in zeros.
 #[inline(always)]
 pub fn multiply<N: Size>(product: &mut [f64], matrix: &Square<N>, x: &[f64]) {
-    // Adding to −0 changes nothing, so the compiler drops the first addition.
     product.fill(-0.0);
     for (column, &x) in columns::<N, f64>(matrix).zip(x) {
         add_scaled(product, x, column);

@@ -15,6 +15,7 @@ use crate::output::{Keep, Output, Watch};
 use crate::predict::move_unknown;
 use crate::record::{Gaussian, Replay};
 use crate::run::Run;
+use crate::settling::Settling;
 use crate::size::add_scaled;
 use crate::system::{Matrices, System};
 use crate::update::Sensors;
@@ -117,7 +118,13 @@ struct Pass {
     /// Whether `next_state` was loaded from other matrices.
     stale: bool,
     next_state: Sensors<Dyn>,
+    /// The filtered P that `gain` and `given_next` were found from. While it stays the same, so do they.
+    source: Option<Factor<Dyn>>,
     gain: DMatrix<f64>,
+    /// (I − C A) P: the error that would be left if the next state were known.
+    given_next: Uncertainty<Dyn>,
+    settling: Settling<Dyn>,
+    variances: Vec<f64>,
     scratch: Scratch<Dyn>,
 }
 
@@ -132,7 +139,11 @@ impl Pass {
             matrices: run.system.matrices_at(rows.end.min(run.system.rows() - 1)),
             stale: true,
             next_state: Sensors::new(n),
+            source: None,
             gain: DMatrix::zeros(n.0, n.0),
+            given_next: Uncertainty::none(n),
+            settling: Settling::new(n),
+            variances: vec![0.0; n.0],
             scratch: Scratch::new(n),
         }
     }
@@ -142,25 +153,14 @@ impl Pass {
         let mut estimate = self.filtered.pop()?;
         if let Some(mut next) = self.smoothed.take() {
             let n = estimate.x.len();
-            if std::mem::take(&mut self.stale) {
-                self.next_state.load(&self.matrices.a, &self.matrices.q, &vec![true; n]).ok()?;
+            if self.stale || estimate.error.unknown.is_some() || self.source.as_ref() != Some(&estimate.error.p) {
+                self.find_gain(&estimate.error)?;
             }
-            self.next_state.update_error(&mut estimate.error);
             for (b, &u) in self.matrices.b.as_slice().chunks_exact(n).zip(system.inputs_at(self.row)) {
                 add_scaled(next.x.as_mut_slice(), -u, b);
             }
             self.next_state.update_state(&mut estimate.x, next.x.as_slice(), Dyn(n));
-            next.x.fill(0.0);
-            let mut column = next.x.clone();
-            for (state, target) in self.gain.as_mut_slice().chunks_exact_mut(n).enumerate() {
-                self.next_state.write_gain(&mut column, state, next.x.as_mut_slice());
-                target.copy_from_slice(column.as_slice());
-            }
-
-            let Uncertainty { p, unknown } = &mut estimate.error;
-            p.set_moved(&self.gain, &next.error.p, &p.clone(), &mut self.scratch);
-            let inherited = next.error.unknown.and_then(|unknown| move_unknown(&unknown, self.gain.as_slice()));
-            *unknown = [unknown.take(), inherited].into_iter().flatten().reduce(unite);
+            self.smooth_error(&mut estimate.error, next.error);
         }
         self.smoothed = Some(estimate);
         self.row -= 1;
@@ -168,6 +168,32 @@ impl Pass {
             self.stale |= varying.write(self.row, false, &mut self.matrices).motion;
         }
         Some(self.row)
+    }
+
+    fn find_gain(&mut self, filtered: &Uncertainty<Dyn>) -> Option<()> {
+        let n = self.variances.len();
+        if std::mem::take(&mut self.stale) {
+            self.next_state.load(&self.matrices.a, &self.matrices.q, &vec![true; n]).ok()?;
+        }
+        self.given_next.set(filtered);
+        self.next_state.update_error(&mut self.given_next);
+        self.next_state.write_gains(&mut self.gain, 0..n);
+        self.source = filtered.unknown.is_none().then(|| filtered.p.clone());
+        self.settling.restart();
+        Some(())
+    }
+
+    /// Pˢ = (I − C A) P + C Pˢₙₑₓₜ Cᵀ
+    fn smooth_error(&mut self, error: &mut Uncertainty<Dyn>, next: Uncertainty<Dyn>) {
+        if self.settling.settled {
+            error.p = next.p;
+        } else {
+            error.p.set_moved(&self.gain, &next.p, &self.given_next.p, &mut self.scratch);
+            error.p.write_variances(&mut self.variances);
+            self.settling.watch(&error.p, &self.variances);
+        }
+        let inherited = next.unknown.and_then(|unknown| move_unknown(&unknown, self.gain.as_slice()));
+        error.unknown = [self.given_next.unknown.clone(), inherited].into_iter().flatten().reduce(unite);
     }
 }
 

@@ -38,7 +38,6 @@ pub struct Sweep<N: Size, M: Dim> {
     watches: Vec<Watch>,
     scratch: Scratch<N>,
     gain_column: Vector<N>,
-    zeros: Vec<f64>,
 }
 
 impl<N: Size, M: Dim> Sweep<N, M> {
@@ -64,7 +63,6 @@ impl<N: Size, M: Dim> Sweep<N, M> {
             watches: keep.probes.iter().map(|&probe| Watch::new(probe, n.value())).collect(),
             scratch: Scratch::new(n),
             gain_column: n.vector(),
-            zeros: vec![0.0; m],
         };
         sweep.x.as_mut_slice().copy_from_slice(from.x.as_slice());
         sweep.posterior.set(&from.error);
@@ -214,7 +212,7 @@ impl<N: Size, M: Dim> Sweep<N, M> {
                     watch.surprise_scale = 1.0 / s.sqrt();
                 }
                 if readings_used {
-                    self.sensors.write_gain(&mut self.gain_column, sensor, &mut self.zeros);
+                    self.sensors.write_gain(self.gain_column.as_mut_slice(), sensor);
                     watch.gain = dot(self.gain_column.as_slice(), &watch.direction);
                 }
             }

@@ -22,6 +22,8 @@ use crate::system::{Cause, Part};
 struct Sensor<N: Size> {
     /// Its place in a row of z.
     index: usize,
+    /// How much of each earlier independent reading is taken out of it: its row of L.
+    shares: Vec<f64>,
     h: Vector<N>,
     r: f64,
     gain: Vector<N>,
@@ -52,7 +54,14 @@ impl<N: Size> Sensors<N> {
     pub fn load(&mut self, h: &DMatrix<f64>, r: &DMatrix<f64>, present: &[bool]) -> Result<(), Cause> {
         check_and_split(h, r, present, &mut self.parts)?;
         let (n, count) = (self.n, self.parts.order.len());
-        self.list.resize_with(count, || Sensor { index: 0, h: n.vector(), r: 0.0, gain: n.vector(), precision: 0.0 });
+        self.list.resize_with(count, || Sensor {
+            index: 0,
+            shares: Vec::new(),
+            h: n.vector(),
+            r: 0.0,
+            gain: n.vector(),
+            precision: 0.0,
+        });
         self.independent_readings.resize(count, 0.0);
         for (k, &index) in self.parts.order.iter().enumerate() {
             let (earlier, rest) = self.list.split_at_mut(k);
@@ -61,8 +70,10 @@ impl<N: Size> Sensors<N> {
             for (state, entry) in sensor.h.as_mut_slice().iter_mut().enumerate() {
                 *entry = h[(index, state)];
             }
-            for (part, other) in earlier.iter().enumerate() {
-                add_scaled(sensor.h.as_mut_slice(), -self.parts.column(part)[index], other.h.as_slice());
+            sensor.shares.clear();
+            sensor.shares.extend((0..k).map(|part| self.parts.column(part)[index]));
+            for (share, other) in sensor.shares.iter().zip(earlier) {
+                add_scaled(sensor.h.as_mut_slice(), -share, other.h.as_slice());
             }
         }
         Ok(())
@@ -95,42 +106,42 @@ impl<N: Size> Sensors<N> {
     /// `sensors` is the length of `z`; where it is fixed at one, the loops vanish.
     #[inline(always)]
     pub fn update_state(&mut self, x: &mut Vector<N>, z: &[f64], sensors: impl Dim) -> f64 {
+        self.use_readings(x.as_mut_slice(), 0, |index| z[index], sensors)
+    }
+
+    /// One column of the textbook K: how far an innovation of 1 in that sensor alone moves the estimate.
+    #[inline(never)]
+    pub fn write_gain(&mut self, column: &mut [f64], sensor: usize) {
+        let column = &mut column[..self.n.value()];
+        column.fill(0.0);
+        // The readings before it are zero, and move nothing.
+        let first = self.parts.order.iter().take_while(|&&index| index != sensor).count();
+        self.use_readings(column, first, |index| f64::from(index == sensor), Dyn(self.count()));
+    }
+
+    #[inline(always)]
+    fn use_readings(&mut self, x: &mut [f64], first: usize, z: impl Fn(usize) -> f64, sensors: impl Dim) -> f64 {
         let mut surprise = -0.0;
-        for (k, sensor) in self.list.iter().take(sensors.value()).enumerate() {
-            let mut reading = z[sensor.index];
+        for (k, sensor) in self.list.iter().enumerate().take(sensors.value()).skip(first) {
+            let mut reading = z(sensor.index);
             if sensors.value() > 1 {
-                for (part, earlier) in self.independent_readings[..k].iter().enumerate() {
-                    reading -= self.parts.column(part)[sensor.index] * earlier;
+                for (share, earlier) in sensor.shares[first..].iter().zip(&self.independent_readings[first..]) {
+                    reading -= share * earlier;
                 }
                 self.independent_readings[k] = reading;
             }
-            let innovation = reading - dot(sensor.h.as_slice(), x.as_slice());
-            add_scaled(x.as_mut_slice(), innovation, sensor.gain.as_slice());
+            let innovation = reading - dot(x, sensor.h.as_slice());
+            add_scaled(x, innovation, sensor.gain.as_slice());
             surprise += innovation * sensor.precision * innovation;
         }
         surprise
     }
 
-    /// One column of the textbook K: how far an innovation of 1 in that sensor alone moves the estimate.
-    /// `zeros` is a row of readings, all zero.
-    pub fn write_gain(&mut self, column: &mut Vector<N>, sensor: usize, zeros: &mut [f64]) {
-        column.as_mut_slice().fill(0.0);
-        zeros[sensor] = 1.0;
-        self.update_state(column, zeros, Dyn(zeros.len()));
-        zeros[sensor] = 0.0;
-    }
-}
-
-impl Sensors<Dyn> {
-    /// The textbook K, with a column for each of `used`, out of `sensors` in all.
-    pub fn gain(&mut self, used: &[usize], sensors: usize) -> DMatrix<f64> {
-        let mut gain = DMatrix::zeros(self.n.0, used.len());
-        let (mut column, mut zeros) = (self.n.vector(), vec![0.0; sensors]);
-        for (target, &sensor) in gain.as_mut_slice().chunks_exact_mut(self.n.0).zip(used) {
-            self.write_gain(&mut column, sensor, &mut zeros);
-            target.copy_from_slice(column.as_slice());
+    /// The textbook K, with a column for each of `used`.
+    pub fn write_gains(&mut self, gain: &mut DMatrix<f64>, used: impl Iterator<Item = usize>) {
+        for (column, sensor) in gain.as_mut_slice().chunks_exact_mut(self.n.value()).zip(used) {
+            self.write_gain(column, sensor);
         }
-        gain
     }
 }
 
