@@ -24,49 +24,73 @@ pub struct Chosen {
 }
 
 struct Entry {
-    shape: Shape,
+    template: Template,
     tuned: Tuned,
     score: f64,
 }
 
+/// The templates tried so far, smallest first, and the best of them.
+struct Contest {
+    sample: Scenario,
+    readings: usize,
+    best: Option<Entry>,
+    pace: Pace,
+}
+
+impl Contest {
+    async fn try_template(&mut self, template: Template) {
+        let entry = enter(self.sample.clone(), template, &self.pace.part(0.0, 0.3)).await;
+        self.pace = self.pace.part(0.3, 1.0);
+        let margin = MARGIN.0 + MARGIN.1 * self.readings as f64;
+        if let Some(entry) =
+            entry.filter(|entry| self.best.as_ref().is_none_or(|best| entry.score > best.score + margin))
+        {
+            self.best = Some(entry);
+        }
+    }
+
+    fn leader(&self) -> Option<Shape> {
+        self.best.as_ref().map(|best| best.template.shape)
+    }
+}
+
 /// The scenario with a new model and an unknown start. Noise taken from a column, and the time unit, are kept.
+/// Axes that are `alike` share their noise levels, unless the data clearly say otherwise.
 pub async fn choose_model(scenario: &Scenario, axes: usize, alike: bool, pace: &Pace) -> Chosen {
-    let mut scenario = Scenario { start: Start::Unknown, ..scenario.clone() };
+    let scenario = Scenario { start: Start::Unknown, ..scenario.clone() };
     let sample = without_spikes(&bursts(&scenario, pace).await);
     let readings = sample.data.z.values.iter().filter(|value| !value.is_nan()).count();
     let each = readings / sample.data.z.width();
     let template = |shape| Template { shape, axes, alike };
 
-    let mut best: Option<Entry> = None;
-    for (turn, shape) in [Shape::Level, Shape::Trend, Shape::Acceleration, Shape::Season].into_iter().enumerate() {
-        let pace = pace.part(turn as f64 / 4.0, (turn + 1) as f64 / 4.0);
-        let mut candidate = sample.clone();
-        let is_worth_trying = match shape {
-            Shape::Trend => each >= 2 * SETTLING,
-            Shape::Acceleration => best.as_ref().is_some_and(|best| best.shape == Shape::Trend),
-            // True values are compared with the first state, which under a season is not what the sensor reads.
-            Shape::Season if axes == 1 && scenario.data.truth.is_empty() => {
-                let period = season::period(&without_spikes(&opening(&scenario)), &pace).await;
-                period.inspect(|&period| candidate.model.parameters.set("period", period)).is_some()
-            }
-            Shape::Season => false,
-            Shape::Constant | Shape::Level => each >= FEWEST,
-        };
-        if is_worth_trying && let Some(entry) = enter(candidate, template(shape), &pace).await {
-            let margin = MARGIN.0 + MARGIN.1 * readings as f64;
-            best = Some(match best {
-                Some(best) if entry.score < best.score + margin => best,
-                _ => entry,
-            });
-        }
+    let mut contest = Contest { sample, readings, best: None, pace: pace.clone() };
+    if each >= FEWEST {
+        contest.try_template(template(Shape::Level)).await;
     }
-    let (shape, is_fitted) = best.as_ref().map_or((Shape::Level, false), |best| (best.shape, true));
-    let (sample, smoother) = match best {
-        Some(Entry { tuned, .. }) => (tuned.sample.clone(), tuned.smoother(pace).await),
-        None => (with_template(sample, template(shape)), None),
+    if each >= 2 * SETTLING {
+        contest.try_template(template(Shape::Trend)).await;
+    }
+    if contest.leader() == Some(Shape::Trend) {
+        contest.try_template(template(Shape::Acceleration)).await;
+    }
+    if let Some(shape) = contest.leader().filter(|_| alike) {
+        contest.try_template(Template { shape, axes, alike: false }).await;
+    }
+    // True values are compared with the first state, which under a season is not what the sensor reads.
+    if axes == 1
+        && scenario.data.truth.is_empty()
+        && let Some(period) = season::period(&without_spikes(&opening(&scenario)), pace).await
+    {
+        contest.sample.model.parameters.set("period", period);
+        contest.try_template(template(Shape::Season)).await;
+    }
+
+    let (shape, is_fitted) = (contest.leader().unwrap_or(Shape::Level), contest.best.is_some());
+    let (smoother, model) = match contest.best {
+        Some(Entry { tuned, .. }) => (tuned.smoother(pace).await, tuned.sample.model),
+        None => (None, with_template(contest.sample, template(shape)).model),
     };
-    (scenario.model, scenario.view.planar) = (sample.model, sample.view.planar);
-    Chosen { scenario, shape, is_fitted, smoother }
+    Chosen { scenario: Scenario { model, ..scenario }, shape, is_fitted, smoother }
 }
 
 async fn enter(sample: Scenario, template: Template, pace: &Pace) -> Option<Entry> {
@@ -77,7 +101,7 @@ async fn enter(sample: Scenario, template: Template, pace: &Pace) -> Option<Entr
     let settled = |sensor| tuned.sample.data.z.present(sensor).take(SETTLING).last().map_or(0, |(row, _)| row + 1);
     let start = first_rows(&tuned.sample, (0..tuned.sample.model.sensors()).map(settled).max()?);
     let score = log_likelihood(&tuned.sample, pace).await? - log_likelihood(&start, pace).await?;
-    Some(Entry { shape: template.shape, tuned, score })
+    Some(Entry { template, tuned, score })
 }
 
 async fn log_likelihood(sample: &Scenario, pace: &Pace) -> Option<f64> {

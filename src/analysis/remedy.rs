@@ -85,7 +85,7 @@ async fn treat(scenario: &Scenario, change: Change, gate: Option<f64>, pace: &Pa
             let old = template_of(scenario)?;
             let chosen = Some(choose_model(scenario, old.axes(), old.alike, pace).await).filter(|new| new.is_fitted)?;
             let action = format!("use the model “{}”", chosen.shape.name());
-            (Scenario { view: scenario.view.clone(), ..chosen.scenario }, Some(action))
+            (chosen.scenario, Some(action))
         }
     };
     treated.gate = gate;

@@ -13,6 +13,8 @@ const HOPELESS: f64 = 20.0;
 const FLAT: f64 = 1e-3;
 /// A summit seen this far below the best may still turn out higher.
 const PROMISING: f64 = 2.0;
+/// With fewer readings, summits can lie close together, and a careful search can afford shorter steps.
+const FEW: usize = 500;
 const MOST_ROUNDS: usize = 6;
 
 fn higher(one: Point, other: Point) -> Point {
@@ -100,17 +102,18 @@ impl Likelihood {
 
     /// The points seen on multiplying some variances by powers of ten, in rising order, `from` among them.
     pub async fn scan(&mut self, from: &Point, indices: &[usize]) -> Vec<Point> {
-        let mut seen = self.walk(from, indices, -LN_10).await;
+        let step = if self.readings < FEW && self.tolerance < FLAT { LN_10 / 4.0 } else { LN_10 };
+        let mut seen = self.walk(from, indices, -step).await;
         seen.reverse();
         seen.push(from.clone());
-        seen.extend(self.walk(from, indices, LN_10).await);
+        seen.extend(self.walk(from, indices, step).await);
         seen
     }
 
     async fn walk(&mut self, from: &Point, indices: &[usize], step: f64) -> Vec<Point> {
         let (mut seen, mut last, mut top, mut stride) = (Vec::new(), from.clone(), from.score, 1.0);
         let has_room = |point: &Point| indices.iter().any(|&index| point.at[index] * step.signum() < LOG_LIMIT);
-        while has_room(&last) && seen.len() < 700 {
+        while has_room(&last) && seen.len() < 3000 {
             let next = self.shifted(&last, indices.iter().map(|&index| (index, stride * step))).await;
             let is_flat = next.score == last.score || (next.score - last.score).abs() < FLAT;
             if !is_flat && stride > 1.0 {

@@ -42,8 +42,10 @@ pub async fn period(sample: &Scenario, pace: &Pace) -> Option<f64> {
     let power = periodogram(&changes, from, fine, 100, pace).await;
     let best = (0..power.len()).max_by(|&one, &other| power[one].total_cmp(&power[other]))?;
     let frequency = from + best as f64 * fine;
-    let mut known = round_periods(sample).into_iter().chain([(1.0 / frequency / step).round() * step]);
-    known.find(|period| (1.0 / period - frequency).abs() < spacing / 2.0).or(Some(1.0 / frequency))
+    let is_within = |period: f64, reach: f64| (1.0 / period - frequency).abs() < reach;
+    let calendar = round_periods(sample).into_iter().find(|&period| is_within(period, spacing / 2.0));
+    let whole_rows = Some((1.0 / frequency / step).round() * step).filter(|&period| is_within(period, spacing / 20.0));
+    calendar.or(whole_rows).or(Some(1.0 / frequency))
 }
 
 /// An hour, a day, a year and the like.

@@ -70,7 +70,7 @@ impl Job {
         (scenario.gate, scenario.filter) = Default::default();
         let Chosen { mut scenario, shape, is_fitted, smoother } =
             choose_model(&scenario, axes, alike, &self.pace).await;
-        scenario.view.planar |= is_fix;
+        scenario.view.planar = is_fix || alike;
         scenario.system()?;
         let how = if is_fitted {
             "fitted to these readings"

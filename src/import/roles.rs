@@ -56,7 +56,9 @@ pub fn guess(table: &Table) -> Vec<Role> {
 pub fn guess_for(table: &Table, scenario: &Scenario) -> Vec<Role> {
     let (mut guess, model, labels) = (Guess::new(table), &scenario.model, &scenario.data.labels);
     for name in columns_needed(scenario) {
-        guess.take_first(Role::Named, |column| answers_to(column, name));
+        // Even one that the reader took for the time, only because it comes first and rises.
+        let named = table.columns.iter().position(|column| column.kind == Kind::Number && answers_to(column, name));
+        guess.take(Role::Named, named.as_ref());
     }
     for input in 0..model.inputs() {
         let _ = guess.take_labelled(Role::Input, labels.inputs.get(input)) || guess.take_first(Role::Input, is_input);

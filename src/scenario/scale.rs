@@ -63,7 +63,10 @@ impl Spread {
 
     /// The least variance that a fit may give the readings: that of their rounding, and never quite zero.
     pub fn least_noise(&self) -> f64 {
-        (resolution(&self.readings).powi(2) / 12.0).max(self.noise() * 1e-9)
+        let rounding = resolution(&self.readings).powi(2) / 12.0;
+        // A lone step between two steady values is an event, and says nothing of rounding.
+        let is_lone_step = self.readings.windows(2).filter(|pair| pair[0] != pair[1]).count() == 1;
+        if is_lone_step { self.noise() * 1e-9 } else { rounding.max(self.noise() * 1e-9) }
     }
 
     /// The process noise that would explain what the scatter does not, for a level (1), trend (2) or acceleration (3).

@@ -1,5 +1,7 @@
 //! The reference cases, which `tests/cases/oracle.py` computed at 300 digits. They run natively and in a browser.
 
+mod analysis;
+
 use include_dir::{Dir, include_dir};
 use kalman_api::results::Step;
 use kalman_playground::Scenario;
