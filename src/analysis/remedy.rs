@@ -11,6 +11,7 @@ use super::tune::tune;
 use super::{Pace, Sliced, Verdict, noise_parameters, with_noise_parameters};
 use crate::error::Result;
 use crate::scenario::{Cell, Grid, Scenario, Shape, Template};
+use crate::words::capitalised;
 
 const GATE: f64 = 0.999;
 /// A change that leaves a fault is offered only if it brings the badness down to this share.
@@ -40,69 +41,69 @@ pub(super) struct Cure {
 #[derive(Clone, Copy)]
 enum Change {
     None,
-    Fit,
-    /// A fit that spikes do not sway.
+    /// A fit across the whole series, which spikes do not sway.
     RobustFit,
+    /// A fit that takes the first readings as they come.
+    PlainFit,
     Template,
 }
 
-pub(super) async fn prescribe(scenario: &Scenario, sensor: usize, evidence: &Evidence, pace: &Pace) -> Option<Cure> {
-    let (gate, closed) = (scenario.gate, scenario.gate.or(Some(GATE)));
-    let treatments = match evidence.verdict() {
-        Verdict::TooFew | Verdict::Good | Verdict::NotGaussian => return None,
-        Verdict::Outliers => vec![(Change::None, closed), (Change::RobustFit, closed), (Change::Fit, gate)],
-        _ if gate.is_some() => {
-            vec![(Change::RobustFit, gate), (Change::None, None), (Change::Fit, None), (Change::Template, None)]
-        }
-        _ => {
-            vec![(Change::RobustFit, None), (Change::RobustFit, closed), (Change::Fit, None), (Change::Template, None)]
-        }
+/// The changes worth trying, smallest first, each with the gates to try it under.
+fn treatments(verdict: Verdict, gate: Option<f64>) -> Vec<(Change, Vec<Option<f64>>)> {
+    let (same, other) = (gate, gate.xor(Some(GATE)));
+    let first = match verdict {
+        Verdict::TooFew | Verdict::Good | Verdict::NotGaussian => return Vec::new(),
+        Verdict::Outliers => vec![other],
+        _ => Vec::from_iter(gate.map(|_| None)),
     };
+    vec![
+        (Change::None, first),
+        (Change::RobustFit, vec![same, other]),
+        (Change::PlainFit, vec![None]),
+        (Change::Template, vec![None, gate.or(other)]),
+    ]
+}
+
+pub(super) async fn prescribe(scenario: &Scenario, sensor: usize, evidence: &Evidence, pace: &Pace) -> Option<Cure> {
     let (mut best, mut limit) = (None, PARTIAL_CURE * evidence.badness());
-    for (turn, &(change, gate)) in treatments.iter().enumerate() {
-        let pace = pace.part(turn as f64 / treatments.len() as f64, (turn + 1) as f64 / treatments.len() as f64);
-        let Some(cure) = treat(scenario, change, gate, &pace).await else { continue };
-        let Ok((after, _)) = Evidence::gather(&cure.scenario, sensor, Target::Signal, &pace).await else { continue };
-        if after.badness() < limit && !after.is_gate_shut && after.verdict() != Verdict::TooFew {
+    for (turn, (change, gates)) in treatments(evidence.verdict(), scenario.gate).into_iter().enumerate() {
+        let pace = pace.part(turn as f64 / 4.0, (turn + 1) as f64 / 4.0);
+        let Some((changed, action)) = changed(scenario, change, &pace).await else { continue };
+        for gate in gates {
+            let treated = Scenario { gate, ..changed.clone() };
+            let Ok((after, _)) = Evidence::gather(&treated, sensor, Target::Signal, &pace).await else { continue };
+            if after.badness() >= limit || after.is_gate_shut || after.verdict() == Verdict::TooFew {
+                continue;
+            }
+            let gating = format!("turn {} the outlier gate", if gate.is_some() { "on" } else { "off" });
+            let actions = Vec::from_iter(action.clone().into_iter().chain((gate != scenario.gate).then_some(gating)));
+            best = Some(Cure { label: capitalised(&actions.join(" and ")), scenario: treated });
             // A later, larger change must again be clearly better.
-            (best, limit) = (Some(cure), PARTIAL_CURE * after.badness());
-        }
-        if limit == 0.0 {
-            break;
+            limit = PARTIAL_CURE * after.badness();
+            if limit == 0.0 {
+                return best;
+            }
         }
     }
     best
 }
 
-async fn treat(scenario: &Scenario, change: Change, gate: Option<f64>, pace: &Pace) -> Option<Cure> {
-    let (mut treated, action) = match change {
-        Change::None => (scenario.clone(), None),
-        Change::Fit | Change::RobustFit => {
-            let treated = refitted(scenario, matches!(change, Change::RobustFit), pace).await?;
-            (treated, Some("fit the noise levels".to_string()))
-        }
+/// With the words for what was done.
+async fn changed(scenario: &Scenario, change: Change, pace: &Pace) -> Option<(Scenario, Option<String>)> {
+    let mut named = with_noise_parameters(scenario);
+    let sample = match change {
+        Change::None => return Some((scenario.clone(), None)),
+        Change::RobustFit if named.model.unedited_template().is_some() => without_spikes(&bursts(&named, pace).await),
+        Change::RobustFit => without_spikes(&opening(&named)),
+        Change::PlainFit => opening(&named),
         Change::Template => {
             let old = template_of(scenario)?;
             let chosen = Some(choose_model(scenario, old.axes(), old.alike, pace).await).filter(|new| new.is_fitted)?;
-            let action = format!("use the model “{}”", chosen.shape.name());
-            (chosen.scenario, Some(action))
+            return Some((chosen.scenario, Some(format!("fit the model “{}”", chosen.shape.name()))));
         }
     };
-    treated.gate = gate;
-    let gating =
-        (gate != scenario.gate).then(|| format!("turn {} the outlier gate", if gate.is_some() { "on" } else { "off" }));
-    let actions: Vec<String> = action.into_iter().chain(gating).collect();
-    let label = crate::words::capitalised(&actions.join(" and "));
-    (!label.is_empty()).then_some(Cure { label, scenario: treated })
-}
-
-async fn refitted(scenario: &Scenario, is_robust: bool, pace: &Pace) -> Option<Scenario> {
-    let mut scenario = with_noise_parameters(scenario);
-    let sample =
-        if scenario.model.unedited_template().is_some() { bursts(&scenario, pace).await } else { opening(&scenario) };
-    let sample = if is_robust { without_spikes(&sample) } else { sample };
-    scenario.model = tune(sample, &noise_parameters(&scenario), pace).await?.sample.model;
-    Some(scenario)
+    named.model = tune(sample, &noise_parameters(&named), pace).await?.sample.model;
+    Some((named, Some("fit the noise levels".into())))
 }
 
 /// Only a template, or the plain one-state model, is swapped for another. A model of the user's own is left alone.

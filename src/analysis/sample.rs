@@ -5,7 +5,9 @@ use crate::scenario::{Scenario, Series};
 
 /// Readings of each sensor in a sample.
 pub const READINGS: usize = 2048;
-const BURSTS: usize = 16;
+/// Where each burst starts, as a share of the series. Gaps of every size show drift at every pace.
+const BURSTS: [f64; 16] =
+    [0.0, 0.0003, 0.003, 0.03, 0.33, 0.3303, 0.333, 0.36, 0.63, 0.6303, 0.633, 0.66, 0.97, 0.997, 0.9997, 1.0];
 /// Rows kept for a model that cannot skip any.
 const OPENING: usize = 4 * READINGS;
 
@@ -19,9 +21,10 @@ pub async fn bursts(scenario: &Scenario, pace: &Pace) -> Scenario {
     let mut rows = Vec::new();
     for sensor in 0..data.z.width() {
         let present = pace.collect((0..data.rows()).filter(|&row| !data.z.get(row, sensor).is_nan())).await;
-        let (length, spare) = (READINGS / BURSTS, present.len().saturating_sub(READINGS) as u64);
-        let start = |burst: usize| burst * length + (spare * burst as u64 / (BURSTS as u64 - 1)) as usize;
-        rows.extend((0..BURSTS).flat_map(|burst| present.iter().skip(start(burst)).take(length)));
+        let (length, spare) = (READINGS / BURSTS.len(), present.len().saturating_sub(READINGS) as f64);
+        for (burst, share) in BURSTS.into_iter().enumerate() {
+            rows.extend(present.iter().skip(burst * length + (spare * share) as usize).take(length));
+        }
     }
     rows.sort_unstable();
     rows.dedup();

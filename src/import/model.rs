@@ -10,21 +10,25 @@ use crate::words::{count, quoted};
 impl Job {
     pub(super) async fn scenario(&mut self, current: Scenario) -> Result<Scenario> {
         let given = self.choices.roles.clone().filter(|roles| roles.len() == self.table.columns.len());
-        if self.choices.model != ModelRule::Replace {
-            let roles = given.clone().unwrap_or_else(|| roles::guess_for(&self.table, &current));
-            let kept = self.keep(roles, &current).await;
-            if self.choices.model == ModelRule::Keep {
-                self.source.model_note = "The model is kept as it was.".into();
-                return kept;
-            }
-            if let Ok(kept) = kept
-                && self.suits(&kept).await
-            {
-                self.source.model_note = "The model suits these readings, so it is kept.".into();
-                return Ok(kept);
-            }
+        let for_current = given.clone().unwrap_or_else(|| roles::guess_for(&self.table, &current));
+        let for_new = given.unwrap_or_else(|| roles::guess(&self.table));
+        if self.choices.model == ModelRule::Keep {
+            self.source.model_note = "The model is kept as it was.".into();
+            return self.keep(for_current, &current).await;
         }
-        let data = self.data(given.unwrap_or_else(|| roles::guess(&self.table)), &current).await?;
+        // A model with no place for a position, an input or a σ does not suit a file that has one.
+        let is_wasted = |(new, kept): (&Role, &Role)| {
+            *kept == Role::Ignore && matches!(new, Role::Latitude | Role::Longitude | Role::Input | Role::Sigma)
+        };
+        if self.choices.model == ModelRule::Decide
+            && !for_new.iter().zip(&for_current).any(is_wasted)
+            && let Ok(kept) = self.keep(for_current, &current).await
+            && self.suits(&kept).await
+        {
+            self.source.model_note = "The model suits these readings, so it is kept.".into();
+            return Ok(kept);
+        }
+        let data = self.data(for_new, &current).await?;
         self.replace(Scenario { data, ..current }).await
     }
 

@@ -92,7 +92,7 @@ fn track() -> String {
 #[test]
 fn fixes_become_metres_and_count_once() {
     let imported = import(&track());
-    assert_eq!(imported.source.roles, [Time, Latitude, Longitude], "{:?}", imported.source.notes);
+    assert_eq!(imported.source.roles, [Time, Latitude, Longitude]);
     let readings = &data(&imported).z;
     assert_eq!(Vec::from_iter(readings.present(0).map(|(row, _)| row)), Vec::from_iter((1..30).step_by(3)));
     // At 60° a degree is 55.800 km of longitude and 111.412 km of latitude.
