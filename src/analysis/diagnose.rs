@@ -4,9 +4,9 @@ use kalman_filter::{Keep, Start, Target, Trace};
 use serde::{Deserialize, Serialize};
 
 use super::evidence::{BINS, Evidence, thinned};
-use super::figures::{Figure, tests, truth_figures};
+use super::figures::{Figure, TRUE_COVERAGE, tests, truth_figures};
 use super::remedy::prescribe;
-use super::{Pace, Sliced, Verdict};
+use super::{Pace, Sliced, Verdict, percent};
 use crate::error::{Error, Result};
 use crate::scenario::{Scenario, median};
 use crate::words::count;
@@ -89,6 +89,14 @@ async fn diagnose(scenario: Scenario, sensor: usize, pace: Pace) -> Result<Diagn
             }
             _ => " Fitting does not help. Try another model, or filter calm and lively stretches apart.",
         };
+    }
+    let true_coverage = figures.iter().find(|figure| figure.name == TRUE_COVERAGE).map(|figure| figure.value);
+    if let (Verdict::Good | Verdict::NotGaussian, Some(share @ ..0.5)) = (verdict, true_coverage) {
+        headline = "It fits the readings, but misses the true values";
+        explanation += &format!(
+            " Yet the band holds {} of the true values. Readings alone cannot reveal a biased sensor.",
+            percent(share)
+        );
     }
     Ok(Diagnosis {
         count: evidence.count,

@@ -8,6 +8,8 @@ use super::{EDGE, Pace};
 use crate::error::Result;
 use crate::scenario::Scenario;
 
+pub const TRUE_COVERAGE: &str = "Band coverage";
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Figure {
     pub name: String,
@@ -73,7 +75,7 @@ pub(super) async fn truth_figures(scenario: &Scenario, sensor: usize, pace: &Pac
             raw_squares.value().sqrt(),
             "The same for the raw readings. The filter should beat it.",
         ),
-        plain("Band coverage", inside.value(), "The share of true values inside the band. It should be near 0.95."),
+        plain(TRUE_COVERAGE, inside.value(), "The share of true values inside the band. It should be near 0.95."),
         plain("NEES", normalised.value(), "The squared error over the variance claimed for it. It should be near 1."),
     ])
 }

@@ -30,6 +30,8 @@ impl Likelihood {
         if !best.score.is_finite() {
             return best;
         }
+        // While another parameter is far off, a scan may switch off the very variance that would let it be felt.
+        let direct = self.climb_free(&best).await;
         for &index in variances.iter().filter(|_| variances.len() > 1) {
             let seen = self.scan(&best, &[index]).await;
             let promising = seen.iter().max_by(|one, other| self.promise(one).total_cmp(&self.promise(other)));
@@ -37,6 +39,7 @@ impl Likelihood {
             best = seen.into_iter().chain([rescaled]).fold(best, |best, next| self.clearly_higher(best, next));
         }
         best = self.climb(best, None).await;
+        best = direct.into_iter().fold(best, |best, top| if top.score > best.score + FLAT { top } else { best });
         for _ in 0..MOST_ROUNDS {
             let before = best.score;
             for &index in &variances {
@@ -51,6 +54,25 @@ impl Likelihood {
             }
         }
         best
+    }
+
+    /// Summits reached from the free parameters' own values and, in a careful search, from two others.
+    async fn climb_free(&mut self, from: &Point) -> Vec<Point> {
+        let free: Vec<usize> = (0..self.size()).filter(|&index| !self.is_variance[index]).collect();
+        let mut tops = Vec::new();
+        if !free.is_empty() {
+            tops.push(self.climb(from.clone(), None).await);
+            // A factor in the transition often has a summit on each side of zero.
+            for other in if self.is_careful() { &[0.5, -0.5][..] } else { &[] } {
+                let start = self.shifted(from, free.iter().map(|&index| (index, other - from.at[index]))).await;
+                tops.push(self.climb(start, None).await);
+            }
+        }
+        tops
+    }
+
+    fn is_careful(&self) -> bool {
+        self.tolerance < FLAT
     }
 
     fn clearly_higher(&self, best: Point, next: Point) -> Point {
@@ -102,7 +124,7 @@ impl Likelihood {
 
     /// The points seen on multiplying some variances by powers of ten, in rising order, `from` among them.
     pub async fn scan(&mut self, from: &Point, indices: &[usize]) -> Vec<Point> {
-        let step = if self.readings < FEW && self.tolerance < FLAT { LN_10 / 4.0 } else { LN_10 };
+        let step = if self.readings < FEW && self.is_careful() { LN_10 / 4.0 } else { LN_10 };
         let mut seen = self.walk(from, indices, -step).await;
         seen.reverse();
         seen.push(from.clone());

@@ -132,8 +132,8 @@ impl Evidence {
                     .into()
             }
             Verdict::TooConfident => format!(
-                "Only {held}, where 95% should. The surprises are {size} times as large as expected, \
-                 so the error in measurement or the process noise is too small."
+                "The surprises are {size} times as large as expected, and {held}. \
+                 The error in measurement or the process noise is too small."
             ),
             Verdict::TooCautious => format!(
                 "The surprises are only {size} of the size expected, so the band is wider than it need be. \

@@ -100,6 +100,12 @@ impl Scenario {
         model.b =
             if self.model.inputs() > 0 { self.model.b.resized(states, self.model.inputs(), 0.0) } else { model.b };
 
+        for (name, value) in &self.model.parameters.0 {
+            if model.parameters.get(name).is_none() && self.model.fields_using(name).contains(&Field::B) {
+                model.parameters.set(name, *value);
+            }
+        }
+
         // Backwards, so that the first sensor on an axis has the last word.
         for sensor in (0..sensors).rev() {
             let spread = Spread::of(self, sensor);

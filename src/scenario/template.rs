@@ -149,6 +149,13 @@ impl Model {
         }
         let power =
             |state: usize| Some(state / template.axes()).filter(|&p| p < template.shape.order()).unwrap_or(0) as i32;
+        for (name, value) in &mut self.parameters.0 {
+            // An input's effect is a rate of change of the state that it pushes.
+            let push = Cell::Formula(format!("{name}*dt"));
+            if let Some(state) = self.b.0.iter().position(|row| row.contains(&push)) {
+                *value = convert(*value, power(state) + 1);
+            }
+        }
         for (grid, is_square) in [(&mut self.x0, false), (&mut self.p0, true), (&mut self.b, false)] {
             for (i, row) in grid.0.iter_mut().enumerate() {
                 for (j, cell) in row.iter_mut().enumerate() {

@@ -3,7 +3,7 @@
 use kalman_playground::Scenario;
 use kalman_playground::analysis::Verdict;
 use kalman_playground::import::{Choices, Import};
-use kalman_playground::scenario::{Shape, Start, example, resolution};
+use kalman_playground::scenario::{Series, Shape, Start, Template, example, resolution};
 use std::f64::consts::TAU;
 
 use crate::{assert_near, diagnosis, drifting, import, import_over, in_slices, noisy, one_column};
@@ -102,11 +102,18 @@ fn a_long_file_is_fitted_on_a_part_without_missing_its_slow_drift() {
 }
 
 #[test]
-fn the_effect_of_an_input_is_fitted() {
+fn the_effect_of_an_input_is_fitted_and_survives_a_new_template_and_time_unit() {
     let push = |row: f64| if row % 40.0 < 20.0 { 1.0 } else { -1.0 };
     let readings = noisy(300, |row| 2.5 * (1..=row as usize).map(|row| push(row as f64)).sum::<f64>());
     let rows = readings.iter().enumerate().map(|(row, reading)| format!("{},{reading}\n", push(row as f64)));
-    let scenario = import(&format!("u,height\n{}", rows.collect::<String>())).scenario.unwrap();
+    let mut scenario = import(&format!("u,height\n{}", rows.collect::<String>())).scenario.unwrap();
     assert_eq!(shape(&scenario), Shape::Level);
     assert_near(parameter(&scenario, "b"), 2.5, 0.02);
+
+    scenario.use_template(Template { shape: Shape::Trend, axes: 1, alike: false });
+    scenario.data.t = Series::from_fn(300, 1, |row, _| row as f64);
+    let surprise = |scenario: &Scenario| scenario.run().unwrap().output.surprise;
+    let before = surprise(&scenario);
+    scenario.model.set_time_unit(60.0);
+    assert_near(surprise(&scenario), before, 1e-9);
 }

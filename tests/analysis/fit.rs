@@ -88,6 +88,16 @@ fn a_free_parameter_may_be_negative_and_a_variance_may_be_written_as_a_sigma() {
 }
 
 #[test]
+fn a_negative_transition_is_found_from_zero_or_one() {
+    let model = |f: f64| json!({"parameters": {"f": f, "q": 1, "r": 0.4}, "A": "f", "H": 1, "Q": "q", "R": "r", "x0": 0, "P0": 1});
+    let data = json!({"simulation": {"rows": 2000, "model": model(-0.7)}});
+    for from in [0.0, 1.0] {
+        let scenario = parsed(json!({"model": model(from), "data": data}));
+        assert_near(start(&scenario, "f q r", false).unwrap().finish().unwrap().parameters[0].value, -0.7, 0.1);
+    }
+}
+
+#[test]
 fn sensors_in_very_different_units_are_fitted_together() {
     let readings: Vec<[f64; 2]> = nile().iter().map(|flow| [flow * 1e-12, flow * 1e12]).collect();
     let model = json!({"A": [[1, 0], [0, 1]], "H": [[1, 0], [0, 1]], "Q": [[0, 0], [0, 0]], "R": [[1, 0], [0, 1]]});

@@ -101,6 +101,13 @@ fn true_values_give_the_errors() {
 }
 
 #[test]
+fn a_bias_shows_only_against_the_true_values() {
+    let data = json!({"simulation": {"bias": 5}});
+    let found = diagnosis(&parsed(json!({"model": level_model(0.1, 1.0), "data": data, "start": "unknown"})));
+    assert!(found.verdict == Verdict::Good && found.explanation.contains("biased"), "{}", found.explanation);
+}
+
+#[test]
 fn a_speedometer_cannot_observe_position() {
     for step in [json!(1), json!("dt")] {
         for (h, unobservable) in [([0, 1], vec![0]), ([1, 0], vec![])] {
