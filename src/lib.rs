@@ -33,3 +33,8 @@ pub use error::Error;
 pub use kalman_filter as filter;
 pub use kalman_table as table;
 pub use scenario::Scenario;
+
+/// Runs the guide's Rust snippets.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/api.md")]
+struct ApiGuide;

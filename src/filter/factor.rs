@@ -10,6 +10,10 @@ use crate::size::{
 
 /// A sum this much smaller than its terms is taken to be an exact zero that rounding has blurred.
 const CANCELLED: f64 = 1e-10;
+/// How much of its possible size an entry may be off by.
+const ROUNDED: f64 = 1e-13;
+/// An unknown direction that the transition has shrunk this far is forgotten, before its square underflows.
+const FADED: f64 = 1e-140;
 
 /// Σ dₖ · uₖ uₖᵀ over the columns uₖ of `u`. For P itself, `u` is unit upper triangular.
 #[derive(Clone, PartialEq)]
@@ -85,8 +89,13 @@ impl<N: Size> Factor<N> {
         self.terms().any(|(column, d)| d > 0.0 && exact_sum(h.iter().zip(column).map(|(h, u)| h * u)) != 0.0)
     }
 
+    /// Whether the term k adds anything.
+    pub fn has_term(&self, k: usize) -> bool {
+        self.d[k] > 0.0 && self.u.as_slice()[k * self.d.len()..][..self.d.len()].iter().any(|&u| u != 0.0)
+    }
+
     pub fn is_zero(&self) -> bool {
-        self.terms().all(|(column, d)| d == 0.0 || column.iter().all(|&u| u == 0.0))
+        !(0..self.d.len()).any(|k| self.has_term(k))
     }
 
     /// M P Mᵀ, multiplied out.
@@ -115,14 +124,12 @@ impl<N: Size> Factor<N> {
         let Scratch { rows, weights, weighted, column } = scratch;
         let (weights, weighted) = (&mut weights.as_mut_slice()[..n], &mut weighted.as_mut_slice()[..n]);
         let (column, rows) = (&mut column.as_mut_slice()[..n], rows.as_mut_slice());
-        let mut rank = 0;
         for (k, ((u, d), (g, q))) in from.terms().zip(noise.terms()).enumerate() {
             multiply::<N>(column, a, &u[..=k]);
             for (row, (&moved, &g)) in rows.chunks_exact_mut(n).zip(column.iter().zip(g)) {
                 row[k] = f64x2::from_array([moved, g]);
             }
             weights[k] = f64x2::from_array([d, q]);
-            rank += usize::from(d != 0.0) + usize::from(q != 0.0);
         }
 
         for j in (0..n).rev() {
@@ -132,15 +139,17 @@ impl<N: Size> Factor<N> {
                 *weighted = weight * entry;
             }
             let d = paired_dot(weighted, pivot);
-            let u = &mut self.u.as_mut_slice()[j * n..][..n];
+            let (u, later_u) = self.u.as_mut_slice()[j * n..].split_at_mut(n);
             u.fill(0.0);
             u[j] = 1.0;
-            // Past the rank, what is left is rounding.
-            if rank == 0 || d < f64::MIN_POSITIVE {
+            // Each later state's share in this one, and that state's own variance.
+            let later = later_u.chunks_exact(n).map(|column| column[j]).zip(self.d.as_slice()[j + 1..].iter().copied());
+            let explained: f64 = later.clone().map(|(u, d)| u * d * u).sum();
+            let doubtful = d < CANCELLED * CANCELLED * explained;
+            if d < f64::MIN_POSITIVE || (doubtful && is_rounding(rest, weights, &later.collect::<Vec<_>>())) {
                 self.d[j] = 0.0;
                 continue;
             }
-            rank -= 1;
             self.d[j] = d;
             // Two passes, so that the divisions overlap instead of waiting for one another.
             for (u, row) in u.iter_mut().zip(earlier.chunks_exact(n)) {
@@ -159,7 +168,8 @@ impl<N: Size> Factor<N> {
         let before = self.u.clone();
         for (column, old) in columns_mut::<N, f64>(&mut self.u).zip(columns::<N, f64>(&before)) {
             for (i, entry) in column.iter_mut().enumerate() {
-                *entry = exact_sum(old.iter().enumerate().map(|(k, u)| a[(i, k)] * u));
+                let moved = exact_sum(old.iter().enumerate().map(|(k, u)| a[(i, k)] * u));
+                *entry = if moved.abs() < FADED { 0.0 } else { moved };
             }
         }
     }
@@ -199,6 +209,28 @@ impl<N: Size> Factor<N> {
     }
 }
 
+/// Whether the first of `rows` is only the rounding left by taking the later ones out of it. A small remainder alone
+/// does not show that: beside a vague start it can be real, so each entry is held against its own possible error.
+#[cold]
+#[inline(never)]
+fn is_rounding(rows: &[f64x2], weights: &[f64x2], later: &[(f64, f64)]) -> bool {
+    let (row, pivots) = rows.split_at(weights.len());
+    let pivots = || pivots.chunks_exact(weights.len()).zip(later).filter(|(_, (_, d))| *d > 0.0);
+    let mut sizes: Vec<f64x2> = row.iter().map(|entry| entry.abs()).collect();
+    for (pivot, &(u, _)) in pivots() {
+        sizes.iter_mut().zip(pivot).for_each(|(size, &entry)| *size += (entry * u).abs());
+    }
+    let mut errors = sizes.clone();
+    for (pivot, &(_, d)) in pivots() {
+        let most = paired_sum(weights.iter().zip(&sizes).zip(pivot).map(|((&w, &size), entry)| w * size * entry.abs()));
+        errors.iter_mut().zip(pivot).for_each(|(error, entry)| *error += entry.abs() * (most / d));
+    }
+    let mut entries = row.iter().zip(errors).zip(weights);
+    entries.all(|((entry, error), &weight)| {
+        ((entry.abs() - error * ROUNDED) * weight).to_array().iter().all(|&e| e <= 0.0)
+    })
+}
+
 /// One copy serves every size, since only plots need it.
 #[inline(never)]
 fn quadratic_form(u: &[f64], d: &[f64], h: &[f64]) -> f64 {
@@ -212,7 +244,7 @@ fn paired_dot(a: &[f64x2], b: &[f64x2]) -> f64 {
 
 // A perfect reading divides by h P hᵀ alone, so there a rounded zero would pass for information.
 
-fn exact_sum(terms: impl Iterator<Item = f64>) -> f64 {
+pub fn exact_sum(terms: impl Iterator<Item = f64>) -> f64 {
     let (sum, size) = terms.fold((0.0, 0.0), |(sum, size), term| (sum + term, size + term.abs()));
     if sum.abs() < CANCELLED * size { 0.0 } else { sum }
 }

@@ -45,7 +45,7 @@ impl<N: Size> Motion<N> {
 
 /// P∞ ← A P∞ Aᵀ, or nothing if A wipes it out.
 #[inline(never)]
-pub fn move_unknown(unknown: &Factor<nalgebra::Dyn>, a: &[f64]) -> Option<Factor<nalgebra::Dyn>> {
+fn move_unknown(unknown: &Factor<nalgebra::Dyn>, a: &[f64]) -> Option<Factor<nalgebra::Dyn>> {
     let mut moved = unknown.clone();
     moved.move_exactly(&DMatrix::from_column_slice(moved.d.len(), moved.d.len(), a));
     (!moved.is_zero()).then_some(moved)

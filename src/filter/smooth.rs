@@ -12,7 +12,6 @@ use nalgebra::{DMatrix, Dyn};
 use crate::estimate::{Estimate, Uncertainty, mark_undetermined};
 use crate::factor::{Factor, Scratch};
 use crate::output::{Keep, Output, Watch};
-use crate::predict::move_unknown;
 use crate::record::{Gaussian, Replay};
 use crate::run::Run;
 use crate::settling::Settling;
@@ -192,7 +191,12 @@ impl Pass {
             error.p.write_variances(&mut self.variances);
             self.settling.watch(&error.p, &self.variances);
         }
-        let inherited = next.unknown.and_then(|unknown| move_unknown(&unknown, self.gain.as_slice()));
+        let inherited = next.unknown.map(|mut unknown| {
+            for column in unknown.u.as_mut_slice().chunks_exact_mut(self.variances.len()) {
+                column.copy_from_slice(&self.next_state.exact_gain_times(column));
+            }
+            unknown
+        });
         error.unknown = [self.given_next.unknown.clone(), inherited].into_iter().flatten().reduce(unite);
     }
 }
@@ -200,8 +204,8 @@ impl Pass {
 /// The directions that either leaves unknown. Each direction passed on to the next row freed a column of `own`.
 fn unite(mut own: Factor<Dyn>, inherited: Factor<Dyn>) -> Factor<Dyn> {
     let n = own.d.len();
-    let free: Vec<usize> = (0..n).filter(|&k| own.d[k] == 0.0).collect();
-    for (slot, k) in free.into_iter().zip((0..n).filter(|&k| inherited.d[k] > 0.0)) {
+    let free: Vec<usize> = (0..n).filter(|&k| !own.has_term(k)).collect();
+    for (slot, k) in free.into_iter().zip((0..n).filter(|&k| inherited.has_term(k))) {
         own.d[slot] = inherited.d[k];
         own.u.as_mut_slice()[slot * n..][..n].copy_from_slice(&inherited.u.as_slice()[k * n..][..n]);
     }

@@ -14,7 +14,7 @@ use std::f64::consts::TAU;
 
 use crate::covariance::{Flaw, Parts};
 use crate::estimate::Uncertainty;
-use crate::factor::{Factor, Scratch};
+use crate::factor::{Factor, Scratch, exact_sum};
 use crate::size::{Size, Vector, add_scaled, dot};
 use crate::system::{Cause, Part};
 
@@ -73,7 +73,7 @@ impl<N: Size> Sensors<N> {
             sensor.shares.clear();
             sensor.shares.extend((0..k).map(|part| self.parts.column(part)[index]));
             for (share, other) in sensor.shares.iter().zip(earlier) {
-                add_scaled(sensor.h.as_mut_slice(), -share, other.h.as_slice());
+                add_exactly(sensor.h.as_mut_slice(), -share, other.h.as_slice());
             }
         }
         Ok(())
@@ -145,6 +145,29 @@ impl<N: Size> Sensors<N> {
     }
 }
 
+impl Sensors<Dyn> {
+    /// K z, keeping exact zeros exact.
+    pub fn exact_gain_times(&self, z: &[f64]) -> Vec<f64> {
+        let less = |value: f64, a: &[f64], b: &[f64]| exact_sum(a.iter().zip(b).map(|(a, b)| -a * b).chain([value]));
+        let (mut x, mut readings) = (vec![0.0; self.n.0], Vec::new());
+        for sensor in &self.list {
+            let reading = less(z[sensor.index], &sensor.shares, &readings);
+            readings.push(reading);
+            let innovation = less(reading, sensor.h.as_slice(), &x);
+            add_exactly(&mut x, innovation, sensor.gain.as_slice());
+        }
+        x
+    }
+}
+
+/// y += scale · x, keeping exact zeros exact.
+#[inline(never)]
+fn add_exactly(y: &mut [f64], scale: f64, x: &[f64]) {
+    for (y, x) in y.iter_mut().zip(x) {
+        *y = exact_sum([*y, scale * x].into_iter());
+    }
+}
+
 /// A reading of something so far unknown, in the limit κ → ∞. Returns h P∞ hᵀ.
 ///
 /// k = P∞ hᵀ / (h P∞ hᵀ),   P∞ ← (I − k h) P∞,   P ← (I − k h) P (I − k h)ᵀ + k r kᵀ
@@ -155,12 +178,14 @@ fn determine(error: &mut Uncertainty<Dyn>, h: &[f64], r: f64, gain: &mut [f64]) 
     error.unknown.take_if(|unknown| unknown.is_zero());
     gain.copy_from_slice(k.as_slice());
 
-    let kept = DMatrix::from_fn(n.0, n.0, |i, j| f64::from(i == j) - k[i] * h[j]);
+    let kept = DMatrix::from_fn(n.0, n.0, |i, j| exact_sum([f64::from(i == j), -k[i] * h[j]].into_iter()));
     let mut noise = Factor::diagonal(n, 0.0);
     noise.u.as_mut_slice()[..n.0].copy_from_slice(gain);
     noise.d[0] = r;
-    let before = error.p.clone();
-    error.p.set_moved(&kept, &before, &noise, &mut Scratch::new(n));
+    let mut moved = error.p.clone();
+    moved.move_exactly(&kept);
+    let weights = Factor { d: moved.d, ..Factor::diagonal(n, 0.0) };
+    error.p.set_moved(&moved.u, &weights, &noise, &mut Scratch::new(n));
     s
 }
 

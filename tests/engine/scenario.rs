@@ -57,3 +57,21 @@ fn degrees_come_back_across_the_date_line() {
     assert!((3000.0..3400.0).contains(&metres[0]));
     assert_close(&origin.to_degrees()(metres), &place, 1e-14, "degrees");
 }
+
+#[test]
+fn an_unknown_start_that_has_faded_away_is_forgotten() {
+    let mut readings = vec![None; 600];
+    readings.push(Some(7.0));
+    let model = json!({"A": 0.5, "H": 1, "Q": 1, "R": 1});
+    let output = scenario(json!({"model": model, "data": {"z": readings}, "start": "unknown"})).run().unwrap().output;
+    // The prior is then the stationary one, with the variance 1 / (1 − 0.5²) = 4/3.
+    assert_close(&[output.estimates[600], output.variances[600]], &[4.0, 4.0 / 7.0], 1e-14, "the last row");
+    assert!(output.log_likelihood.is_finite());
+}
+
+#[test]
+fn the_scenarios_in_the_guide_run() {
+    let blocks = include_str!("../../docs/scenario.md").split("```json\n").skip(1);
+    let run = |block: &str| Scenario::from_json(block.split("```").next().unwrap()).unwrap().run().unwrap();
+    assert_eq!(blocks.map(|block| run(block).system.rows()).collect::<Vec<_>>(), [7, 6]);
+}
