@@ -1,7 +1,7 @@
 //! A file's table, in the shape that JavaScript receives.
 
 use js_sys::{Array, Float64Array};
-use kalman_playground::table::{self, Clock, Kind, Options, Question, Stretch};
+use kalman_playground::table::{self, Kind};
 use serde::Serialize;
 use wasm_bindgen::JsValue;
 
@@ -10,25 +10,8 @@ use wasm_bindgen::JsValue;
 pub struct Table {
     /// In file order.
     pub columns: Vec<Column>,
-    pub rows: usize,
-    /// The column best taken as time.
-    pub time: Option<usize>,
-    /// What the time column counts.
-    pub clock: Option<Clock>,
-    /// Pairs of a row and the seconds east of UTC that the file states from there on.
-    pub offsets: Vec<(usize, i32)>,
-    /// One entry unless the clock restarts.
-    pub stretches: Vec<Stretch>,
-    /// The best first guess at the measured column.
-    pub measurement: Option<usize>,
-    /// Each thing that was skipped or assumed, in words.
-    pub notes: Vec<String>,
-    /// What the file itself does not settle.
-    pub questions: Vec<Question>,
-    /// The options, with the guesses filled in.
-    pub understood: Options,
-    /// The sheets of a workbook.
-    pub sheets: Vec<String>,
+    #[serde(flatten)]
+    pub account: table::Table,
 }
 
 #[derive(Serialize)]
@@ -44,20 +27,8 @@ pub struct Column {
 }
 
 impl From<table::Table> for Table {
-    fn from(table: table::Table) -> Table {
-        Table {
-            columns: table.columns.into_iter().map(Column::from).collect(),
-            rows: table.rows,
-            time: table.time,
-            clock: table.clock,
-            offsets: table.offsets,
-            stretches: table.stretches,
-            measurement: table.measurement,
-            notes: table.notes,
-            questions: table.questions,
-            understood: table.understood,
-            sheets: table.sheets,
-        }
+    fn from(mut account: table::Table) -> Table {
+        Table { columns: account.columns.drain(..).map(Column::from).collect(), account }
     }
 }
 

@@ -4,8 +4,11 @@ use crate::{Options, Texts};
 use serde::{Deserialize, Serialize};
 
 /// Columns of equal length, in file order, and an account of how they were read.
-#[derive(Debug, Clone, PartialEq, Default)]
+#[derive(Debug, Clone, PartialEq, Default, Serialize)]
+#[cfg_attr(feature = "describe", derive(ts_rs::TS))]
 pub struct Table {
+    /// Not serialised with the rest, since millions of values need a faster way out.
+    #[serde(skip)]
     pub columns: Vec<Column>,
     pub rows: usize,
     /// The column best taken as time.
