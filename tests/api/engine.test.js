@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { mock, test } from "node:test";
 import init, { fit, readTable, run } from "kalman-playground";
 
+const instantiate = mock.method(WebAssembly, "instantiate");
 await init();
+const { memory } = (await instantiate.mock.calls[0].result).instance.exports;
 
 const model = { A: 1, H: 1, Q: 0, R: 4, x0: 68, P0: 2 };
 const temperature = { version: 1, model, data: { z: [75, 71, 70, 74, 73, 73.5, 72] } };
@@ -72,12 +74,10 @@ test("thousands of runs and refusals do not grow WebAssembly's memory", () => {
       run(withReadings(z)).step(0);
       assert.throws(() => run({ ...withReadings(z), gate: 2 }));
     }
-    // Node counts a module's memory as external, but not among the array buffers.
-    const { external, arrayBuffers } = process.memoryUsage();
-    return external - arrayBuffers;
+    return memory.buffer.byteLength;
   };
   const before = work(100);
-  assert.ok(work(5000) - before < 16e6);
+  assert.equal(work(5000), before);
 });
 
 test("the fitted noise of a constant is the sample variance", async () => {
