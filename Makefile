@@ -5,15 +5,15 @@ PORT ?= 8080
 .PHONY: serve build test lint bench
 .NOTPARALLEL:
 
-serve:
-	scripts/setup
-	@echo "The playground will be at http://127.0.0.1:$(PORT)/"
-	trunk serve --port $(PORT)
+serve: build
+	@echo "The playground is at http://127.0.0.1:$(PORT)/"
+	esbuild --servedir=dist --serve=127.0.0.1:$(PORT) --watch=forever --log-level=warning
 
 build:
 	scripts/setup
+	scripts/build-wasm engine tools page
 	scripts/build-pkg
-	if [ -e scripts/build-site ]; then scripts/build-site; fi
+	node scripts/build-site.js
 
 lint:
 	scripts/setup test

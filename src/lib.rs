@@ -20,13 +20,18 @@
 
 pub mod analysis;
 pub mod error;
+pub mod explain;
 pub mod export;
 pub mod formula;
 pub mod import;
+pub mod jobs;
 pub mod json;
 pub mod link;
+pub mod playground;
+pub mod plot;
 pub mod scenario;
 pub mod task;
+pub mod view;
 pub mod words;
 
 pub use error::Error;

@@ -6,8 +6,10 @@ mod csv;
 mod expression;
 mod program;
 mod python;
+mod worked;
 
 pub use c::c;
 pub use csv::Csv;
 pub use program::DEMO_ROWS;
 pub use python::python;
+pub use worked::{MOST_WORKED_ROWS, Markup, Worked};

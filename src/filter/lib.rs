@@ -20,6 +20,7 @@ mod update;
 
 pub use covariance::{Flaw, check_covariance};
 pub use gate::{chi_square_quantile, chi_square_tail};
+pub use nalgebra::linalg::try_invert_to;
 pub use nalgebra::{DMatrix, DVector};
 pub use output::{Keep, Output, Probe, Target, Trace};
 pub use record::{Correction, Gaussian, Record, Replay};

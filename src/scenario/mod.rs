@@ -92,6 +92,17 @@ pub enum Filter {
     Kalman,
 }
 
+impl Start {
+    /// Tools differ in their first step, so the page and the exports say which is in force.
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Start::Predict => "Each row predicts first, then updates.",
+            Start::Update => "The first row updates without predicting.",
+            Start::Unknown => "The start is unknown: the first readings set it.",
+        }
+    }
+}
+
 fn first_version() -> u32 {
     1
 }

@@ -134,6 +134,12 @@ impl Model {
         self.states.truncate(states);
     }
 
+    /// Whether a parameter is itself a variance in a covariance matrix, or one for each unit of time.
+    pub fn is_variance(&self, field: Field, name: &str) -> bool {
+        let alone = |cell: &super::Cell| cell.text().strip_prefix(name).is_some_and(|rest| ["", "*dt"].contains(&rest));
+        self.grid(field).0.iter().flatten().any(alone)
+    }
+
     /// The one state that a sensor reads directly, if that is all it does.
     pub fn state_read_by(&self, sensor: usize) -> Option<usize> {
         let row = self.h.0.get(sensor)?;

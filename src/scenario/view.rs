@@ -15,6 +15,15 @@ pub struct View {
     /// How many of that measurement's calculations are done. By default all of them, or none at the very start.
     #[serde(default, skip_serializing_if = "is_default")]
     pub calculation: Option<usize>,
+    /// Whether that step is in the smoother's backward pass.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub backward: bool,
+    /// Whether the smoother is shown.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub smooth: bool,
+    /// What the main plot shows: a state's name, a sensor's, or `track`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub plot: Option<String>,
     /// By default plain for one state and one sensor, else Welch and Bishop's.
     #[serde(default, skip_serializing_if = "is_default")]
     pub notation: Option<Notation>,
@@ -86,6 +95,21 @@ pub enum Theme {
 }
 
 impl View {
+    /// Takes over what the reader or the page's author has chosen, as against what belongs to the scenario.
+    pub fn keep_preferences(&mut self, from: &View) {
+        let View { measurement, calculation, backward, smooth, plot, planar, .. } = std::mem::take(self);
+        *self = View { measurement, calculation, backward, smooth, plot, planar, ..from.clone() };
+    }
+
+    /// Keeps the page's preferences, unless this view states some of its own.
+    pub fn inherit(&mut self, from: &View) {
+        let mut bare = self.clone();
+        bare.keep_preferences(&View::default());
+        if bare == *self {
+            self.keep_preferences(from);
+        }
+    }
+
     pub fn shows(&self, panel: Panel) -> bool {
         self.panels.as_ref().is_none_or(|panels| panels.contains(&panel))
     }

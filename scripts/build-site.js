@@ -1,0 +1,40 @@
+// Builds dist/ and pkg/element.js from www/ and the WebAssembly modules in target/bindings.
+import { build } from "esbuild";
+import { execFileSync } from "node:child_process";
+import { copyFile, readFile, writeFile } from "node:fs/promises";
+
+const common = { bundle: true, minify: true, format: "esm", target: "es2022", logLevel: "warning" };
+/** @param {string} file */
+const withAssets = (file) => ({
+  name: "assets",
+  /** @param {import("esbuild").PluginBuild} build */
+  setup: (build) => build.onResolve({ filter: /^#assets$/ }, () => ({ path: `${process.cwd()}/www/element/${file}` })),
+});
+const inline = { ...common, plugins: [withAssets("assets-inline.js")], loader: { ".wasm": "binary", ".woff2": "binary" } };
+
+// The site: the element, with its modules and font as files beside it.
+await build({ ...common, entryPoints: ["www/kalman-playground.js"], splitting: true, chunkNames: "[name]", outdir: "dist" });
+await build({ ...common, entryPoints: ["www/site.js"], external: ["./kalman-playground.js"], outdir: "dist" });
+for (const file of ["page_bg.wasm", "tools_bg.wasm"]) await copyFile(`target/bindings/${file}`, `dist/${file}`);
+await copyFile("www/fonts/math.woff2", "dist/math.woff2");
+await copyFile("www/fonts/OFL.txt", "dist/math-licence.txt");
+
+const source = await readFile("www/index.html", "utf8");
+const opening = execFileSync("cargo", ["run", "--locked", "--quiet", "-p", "kalman-ui", "--bin", "prerender"], { encoding: "utf8" });
+/** @param {string} scripts */
+const page = (scripts) => source.replace(/<!-- scripts:.*<!-- end of scripts -->/s, () => scripts);
+const head = `<style>@font-face { font-family: "Kalman Math"; src: url(math.woff2); font-display: swap; }</style>
+    <link rel="preload" href="math.woff2" as="font" type="font/woff2" crossorigin />
+    <link rel="preload" href="page_bg.wasm" as="fetch" crossorigin />
+    <link rel="modulepreload" href="kalman-playground.js" />
+    <script type="module" src="site.js"></script>`;
+await writeFile("dist/index.html", page(head).replace("</kalman-playground>", (end) => opening + end));
+
+// One file. esbuild escapes anything in the script that would end its element.
+const { outputFiles } = await build({ ...inline, entryPoints: ["www/site.js"], write: false });
+const standalone = page(`<script type="module">${outputFiles[0].text}</script>`).replace("<html ", "<html data-standalone ");
+await writeFile("dist/standalone.html", standalone);
+
+// For bundlers, which cannot be relied on to carry files along.
+await build({ ...inline, entryPoints: { element: "www/kalman-playground.js" }, splitting: true, chunkNames: "element-[name]", outdir: "pkg" });
+await copyFile("www/fonts/OFL.txt", "pkg/math-licence.txt");

@@ -1,0 +1,43 @@
+//! The smoother's equations for one row.
+
+use kalman_filter::{BackwardStep, Record};
+
+use super::Calculation as Step;
+use super::forward::{estimate_terms, model_term, scaled_after, spread};
+use super::{Card, Context, Equation, Quantity, Term, sentence};
+use crate::scenario::Field;
+
+/// `next` is the record of the row after, if there is one.
+pub fn backward_cards(record: &Record, next: Option<&Record>, step: &BackwardStep, context: &Context) -> Vec<Card> {
+    let [x, p] = estimate_terms(&record.posterior, [Quantity::Estimate, Quantity::Error]);
+    let [smoothed, smoothed_error] = estimate_terms(&step.smoothed, [Quantity::Smoothed, Quantity::SmoothedError]);
+    let card = |step, result, formula, sentence| Card::new(step, vec![Equation { result, formula }], sentence);
+    let Some((next, (gain, later))) = next.zip(step.from_next.as_ref()) else {
+        return vec![
+            Card::skipped(Step::SmootherGain, "The backward pass starts here, on the last row."),
+            card(Step::SmoothEstimate, smoothed, x.expr(), "No reading comes later, so the estimate stands.".into()),
+            card(Step::SmoothError, smoothed_error, p.expr(), "So does its error.".into()),
+        ];
+    };
+    let [x_next, p_next] = estimate_terms(&next.prior, [Quantity::NextPrediction, Quantity::NextPredictionError]);
+    let [x_later, p_later] = estimate_terms(later, [Quantity::NextSmoothed, Quantity::NextSmoothedError]);
+    let (a, c) = (model_term(Field::A, &next.matrices.a), Term::new(Quantity::SmootherGain, gain));
+
+    let gain_formula = match a.value.len() {
+        1 => scaled_after(p.expr(), &a) / p_next.expr(),
+        _ => p.expr() * a.expr().transposed() * p_next.expr().inverse(),
+    };
+    let estimate = x.expr() + c.expr() * (x_later.expr() - x_next.expr());
+    let error = p.expr() + spread(&c, p_later.expr() - p_next.expr());
+    let (before, after) = (&record.posterior, &step.smoothed);
+    vec![
+        card(
+            Step::SmootherGain,
+            c,
+            gain_formula,
+            "This much of the next row’s correction reaches back to this one.".into(),
+        ),
+        card(Step::SmoothEstimate, smoothed, estimate, sentence::hindsight(before, after, context)),
+        card(Step::SmoothError, smoothed_error, error, sentence::sigma_change("Hindsight", before, after, context)),
+    ]
+}

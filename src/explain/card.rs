@@ -1,0 +1,121 @@
+//! One calculation: its equations and a sentence on what they mean.
+
+use kalman_filter::System;
+
+use super::{Equation, Format, Letters, Symbol};
+use crate::scenario::{Cell, Notation, Scenario, View};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Calculation {
+    PredictEstimate,
+    PredictError,
+    Gate,
+    NoReading,
+    Gain,
+    Estimate,
+    Error,
+    SmootherGain,
+    SmoothEstimate,
+    SmoothError,
+}
+
+impl Calculation {
+    pub fn title(self) -> &'static str {
+        [
+            "Prediction",
+            "Error in prediction",
+            "Outlier gate",
+            "No reading",
+            "Gain",
+            "Estimate",
+            "Error in estimate",
+            "Smoother gain",
+            "Smoothed estimate",
+            "Smoothed error",
+        ][self as usize]
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Card {
+    pub calculation: Calculation,
+    /// A calculation that this row does not do keeps its place, so that nothing jumps.
+    pub skipped: bool,
+    /// The last is the card's result; any before it lead up to that.
+    pub equations: Vec<Equation>,
+    /// The last equation in an equal form.
+    pub alternative: Option<Equation>,
+    pub sentence: String,
+}
+
+impl Card {
+    pub(super) fn new(calculation: Calculation, equations: Vec<Equation>, sentence: String) -> Card {
+        Card { calculation, skipped: false, equations, alternative: None, sentence }
+    }
+
+    pub(super) fn skipped(calculation: Calculation, reason: &str) -> Card {
+        Card { skipped: true, ..Card::new(calculation, Vec::new(), reason.into()) }
+    }
+
+    /// Each symbol once, results first.
+    pub fn symbols(&self, letters: &Letters) -> Vec<Symbol> {
+        let mut symbols: Vec<Symbol> = Vec::new();
+        for equation in self.equations.iter().rev() {
+            for term in [&equation.result].into_iter().chain(equation.formula.terms()) {
+                let is_plain_one = term.quantity == super::Quantity::Identity && term.is_one();
+                if !is_plain_one && symbols.iter().all(|symbol| symbol.quantity != term.quantity) {
+                    symbols.push(letters.symbol(term.quantity));
+                }
+            }
+        }
+        symbols
+    }
+}
+
+/// What the cards need to know besides the row.
+#[derive(Clone, Debug)]
+pub struct Context {
+    pub letters: Letters,
+    pub format: Format,
+    /// Whether anything happens between rows. If not, there are no prediction cards.
+    pub predicts: bool,
+    /// One state and one sensor, so fractions take the place of matrices.
+    pub scalar: bool,
+    pub gate: Option<f64>,
+    /// The rows from here on are a forecast.
+    pub measured_rows: usize,
+    pub states: Vec<String>,
+    pub sensors: Vec<String>,
+}
+
+impl Letters {
+    pub fn new(view: &View, scalar: bool) -> Letters {
+        let usual = if scalar { Notation::Plain } else { Notation::WelchBishop };
+        Letters { notation: view.notation.unwrap_or(usual), renamed: view.symbols.clone() }
+    }
+}
+
+impl Format {
+    pub fn of(view: &View) -> Format {
+        Format { digits: view.digits.unwrap_or(3).clamp(1, 10), fractions: view.fractions.unwrap_or(true) }
+    }
+}
+
+impl Context {
+    pub fn new(scenario: &Scenario, system: &System) -> Context {
+        let (model, n) = (&scenario.model, system.states());
+        let still = |i, j| system.matrices.a[(i, j)] == f64::from(i == j) && system.matrices.q[(i, j)] == 0.0;
+        let has_formula = model.a.0.iter().chain(&model.q.0).flatten().any(|cell| matches!(cell, Cell::Formula(_)));
+        let scalar = n == 1 && system.sensors() == 1;
+        Context {
+            letters: Letters::new(&scenario.view, scalar),
+            format: Format::of(&scenario.view),
+            predicts: model.inputs() > 0 || has_formula || !(0..n * n).all(|k| still(k / n, k % n)),
+            scalar,
+            gate: scenario.gate,
+            measured_rows: scenario.data.rows(),
+            states: (0..n).map(|state| scenario.state_name(state)).collect(),
+            sensors: (0..system.sensors()).map(|sensor| scenario.sensor_name(sensor)).collect(),
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! The filter's equations for one row.
+
+use kalman_filter::{Correction, DMatrix, Gaussian, Record};
+
+use super::Calculation as Step;
+use super::{Card, Context, Equation, Expr, Quantity, Term, sentence};
+use crate::scenario::Field;
+
+pub fn forward_cards(record: &Record, context: &Context) -> Vec<Card> {
+    let mut cards = if context.predicts { prediction(record, context).into() } else { Vec::new() };
+    let skip_update = |cards: &mut Vec<Card>, steps: &[Step], reason| {
+        cards.extend(steps.iter().map(|&step| Card::skipped(step, reason)))
+    };
+    let Some(correction) = &record.correction else {
+        cards.extend(context.gate.map(|_| Card::skipped(Step::Gate, "Nothing to check.")));
+        let [x, p] = estimate_terms(&record.posterior, [Quantity::Estimate, Quantity::Error]);
+        let [x_prior, p_prior] = prior_terms(record, context);
+        let equations =
+            vec![Equation { result: x, formula: x_prior.expr() }, Equation { result: p, formula: p_prior.expr() }];
+        cards.push(Card::new(Step::NoReading, equations, sentence::no_reading(record, context)));
+        skip_update(&mut cards, &[Step::Estimate, Step::Error], "Skipped: there is nothing to correct it with.");
+        return cards;
+    };
+    let terms = Update::new(record, correction, context);
+    cards.extend(
+        context.gate.map(|gate| Card::new(Step::Gate, terms.gate(), sentence::gate(correction, gate, context))),
+    );
+    match &correction.gain {
+        Some(gain) => cards.extend(terms.cards(gain, record, correction, context)),
+        None => skip_update(
+            &mut cards,
+            &[Step::Gain, Step::Estimate, Step::Error],
+            "Skipped: the gate turned the reading away.",
+        ),
+    }
+    cards
+}
+
+pub(super) fn estimate_terms(gaussian: &Gaussian, [mean, error]: [Quantity; 2]) -> [Term; 2] {
+    [Term::column(mean, gaussian.x.as_slice()), Term::new(error, &gaussian.p)]
+}
+
+/// Where nothing is predicted, the previous estimate goes straight into the update.
+fn prior_terms(record: &Record, context: &Context) -> [Term; 2] {
+    let names = match context.predicts {
+        true => [Quantity::Prediction, Quantity::PredictionError],
+        false => [Quantity::PreviousEstimate, Quantity::PreviousError],
+    };
+    estimate_terms(&record.prior, names)
+}
+
+pub(super) fn model_term(field: Field, value: &DMatrix<f64>) -> Term {
+    Term::new(Quantity::Model(field), value)
+}
+
+/// factor · expr, without writing "1 ×".
+pub(super) fn scaled(factor: &Term, expr: Expr) -> Expr {
+    if factor.is_one() { expr } else { factor.expr() * expr }
+}
+
+/// expr · factor, likewise.
+pub(super) fn scaled_after(expr: Expr, factor: &Term) -> Expr {
+    if factor.is_one() { expr } else { expr * factor.expr() }
+}
+
+/// M C Mᵀ, which for plain numbers is M² C.
+pub(super) fn spread(m: &Term, covariance: Expr) -> Expr {
+    match m.value.len() {
+        1 if m.is_one() => covariance,
+        1 => m.expr().squared() * covariance,
+        _ => m.expr() * covariance * m.expr().transposed(),
+    }
+}
+
+fn prediction(record: &Record, context: &Context) -> [Card; 2] {
+    if !record.predicted {
+        let reason = sentence::no_prediction(record);
+        return [
+            Card::skipped(Step::PredictEstimate, reason),
+            Card::skipped(Step::PredictError, "Skipped on the first row."),
+        ];
+    }
+    let [x, p] = estimate_terms(&record.previous, [Quantity::PreviousEstimate, Quantity::PreviousError]);
+    let [x_prior, p_prior] = prior_terms(record, context);
+    let (a, b) = (model_term(Field::A, &record.matrices.a), model_term(Field::B, &record.matrices.b));
+
+    let mut moved = scaled(&a, x.expr());
+    if !record.u.is_empty() {
+        moved = moved + scaled(&b, Term::column(Quantity::Input, record.u.as_slice()).expr());
+    }
+    let widened = spread(&a, p.expr()) + model_term(Field::Q, &record.matrices.q).expr();
+    [
+        Card::new(
+            Step::PredictEstimate,
+            vec![Equation { result: x_prior, formula: moved }],
+            sentence::prediction(record, context),
+        ),
+        Card::new(
+            Step::PredictError,
+            vec![Equation { result: p_prior, formula: widened }],
+            sentence::prediction_error(record, context),
+        ),
+    ]
+}
+
+/// The symbols of the update.
+struct Update {
+    scalar: bool,
+    x: Term,
+    p: Term,
+    z: Term,
+    h: Term,
+    r: Term,
+    y: Term,
+    s: Term,
+    surprise: Term,
+}
+
+impl Update {
+    fn new(record: &Record, correction: &Correction, context: &Context) -> Update {
+        let [x, p] = prior_terms(record, context);
+        let [y, s] = estimate_terms(&correction.innovation, [Quantity::Innovation, Quantity::InnovationError]);
+        let (h, r) = (model_term(Field::H, &correction.h), model_term(Field::R, &correction.r));
+        let z = Term::column(Quantity::Reading, correction.z.as_slice());
+        Update {
+            scalar: context.scalar,
+            x,
+            p,
+            z,
+            h,
+            r,
+            y,
+            s,
+            surprise: Term::column(Quantity::Surprise, &[correction.surprise]),
+        }
+    }
+
+    /// y = z − H x⁻
+    fn innovation(&self) -> Equation {
+        Equation { result: self.y.clone(), formula: self.z.expr() - scaled(&self.h, self.x.expr()) }
+    }
+
+    /// S = H P⁻ Hᵀ + R
+    fn innovation_error(&self) -> Equation {
+        Equation { result: self.s.clone(), formula: spread(&self.h, self.p.expr()) + self.r.expr() }
+    }
+
+    fn gate(&self) -> Vec<Equation> {
+        let (y, s) = (self.innovation(), self.innovation_error());
+        let surprise = |formula| Equation { result: self.surprise.clone(), formula };
+        if self.scalar {
+            return vec![surprise(y.formula.squared() / s.formula)];
+        }
+        vec![y, s, surprise(self.y.expr().transposed() * self.s.expr().inverse() * self.y.expr())]
+    }
+
+    fn cards(&self, gain: &DMatrix<f64>, record: &Record, correction: &Correction, context: &Context) -> [Card; 3] {
+        let k = Term::new(Quantity::Gain, gain);
+        let [x, p] = estimate_terms(&record.posterior, [Quantity::Estimate, Quantity::Error]);
+        let (y, s) = (self.innovation(), self.innovation_error());
+        let equation = |result: &Term, formula| Equation { result: result.clone(), formula };
+        let mut error = equation(&p, (Expr::identity(x.value.len()) - scaled_after(k.expr(), &self.h)) * self.p.expr());
+        let mut alternative = None;
+
+        let (gain_equations, estimate_equations) = if !self.scalar {
+            let k_formula = self.p.expr() * self.h.expr().transposed() * self.s.expr().inverse();
+            (vec![s, equation(&k, k_formula)], vec![y, equation(&x, self.x.expr() + k.expr() * self.y.expr())])
+        } else if correction.innovation.is_determined() {
+            alternative = Some(equation(&p, self.r.expr() * self.p.expr() / s.formula.clone()));
+            // With a gain near 1, the shown digits of 1 − K say little or nothing.
+            if (error.by_hand(context.format)[0] - p.value[0]).abs() > 0.05 * p.value[0] {
+                alternative.iter_mut().for_each(|other| std::mem::swap(other, &mut error));
+            }
+            let k_formula = scaled_after(self.p.expr(), &self.h) / s.formula;
+            (vec![equation(&k, k_formula)], vec![equation(&x, self.x.expr() + k.expr() * y.formula)])
+        } else {
+            // The limits of the same three equations as the error before the reading grows without bound.
+            let over_h = |expr: Expr, h: Expr| if self.h.is_one() { expr } else { expr / h };
+            error = equation(&p, over_h(self.r.expr(), self.h.expr().squared()));
+            (
+                vec![equation(&k, over_h(Expr::identity(1), self.h.expr()))],
+                vec![equation(&x, over_h(self.z.expr(), self.h.expr()))],
+            )
+        };
+        [
+            Card::new(Step::Gain, gain_equations, sentence::gain(gain, correction, context)),
+            Card::new(Step::Estimate, estimate_equations, sentence::estimate(record, context)),
+            Card { alternative, ..Card::new(Step::Error, vec![error], sentence::error(record, context)) },
+        ]
+    }
+}

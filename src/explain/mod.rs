@@ -1,0 +1,28 @@
+//! A row's record as equations with the reader's numbers in them.
+//!
+//! Each equation is one tree ([`Expr`]), laid out once ([`Math`]) and printed as MathML, LaTeX or speech.
+
+mod backward;
+mod card;
+mod entry;
+mod equation;
+mod expr;
+mod forward;
+mod latex;
+mod math;
+mod mathml;
+mod number;
+mod sentence;
+mod speech;
+mod symbol;
+
+pub use backward::backward_cards;
+pub use card::{Calculation, Card, Context};
+pub use entry::EntryWorking;
+pub use equation::{Equation, Line, Relation};
+pub use expr::{Expr, Term};
+pub use forward::forward_cards;
+pub use latex::latex_text;
+pub use math::{Math, Numbers};
+pub use number::{Form, Format, Shown};
+pub use symbol::{Letters, Quantity, RENAMABLE, Symbol};

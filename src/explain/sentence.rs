@@ -1,0 +1,155 @@
+//! One sentence for each calculation, on what this row's numbers mean.
+
+use kalman_filter::{Correction, DMatrix, Gaussian, Record};
+
+use super::Context;
+use crate::words::{exact, list, significant};
+
+/// States that a sentence mentions by name.
+const NAMED: usize = 3;
+
+fn undetermined(gaussian: &Gaussian, context: &Context) -> Option<String> {
+    let names: Vec<&String> =
+        context.states.iter().zip(gaussian.x.as_slice()).filter(|(_, x)| x.is_nan()).map(|pair| pair.0).collect();
+    match names.len() {
+        0 => None,
+        _ if names.len() == context.states.len() => Some("Nothing is known yet: the error is infinite.".into()),
+        1..=NAMED => Some(format!("The readings so far do not determine {}.", list(&names, "or"))),
+        count => Some(format!("The readings so far leave {count} states undetermined.")),
+    }
+}
+
+/// "x by +2 and y by −1"
+fn moves(before: &Gaussian, after: &Gaussian, context: &Context) -> Option<String> {
+    let changes =
+        (0..after.x.len()).map(|i| (&context.states[i], after.x[i] - before.x[i])).filter(|(_, by)| by.abs() > 0.0);
+    let describe = |(name, by): (&String, f64)| {
+        format!("{name} by {}{}", if by > 0.0 { "+" } else { "" }, context.format.text(by))
+    };
+    let mut moves: Vec<String> = changes.take(NAMED + 1).map(describe).collect();
+    if moves.len() > NAMED {
+        moves[NAMED] = "more".into();
+    }
+    (!moves.is_empty()).then(|| list(&moves, "and"))
+}
+
+fn shift(before: &Gaussian, after: &Gaussian, context: &Context) -> Option<String> {
+    match after.x.as_slice() {
+        [x] if *x != before.x[0] => Some(format!(
+            "the estimate {} {}",
+            if *x > before.x[0] { "up" } else { "down" },
+            context.format.text((x - before.x[0]).abs())
+        )),
+        [_] => None,
+        _ => moves(before, after, context),
+    }
+}
+
+pub fn no_prediction(record: &Record) -> &'static str {
+    match record.prior.is_determined() {
+        true => "This model updates first: the initial estimate is already the first row’s prediction.",
+        false => "The start is unknown, so there is nothing to predict from yet.",
+    }
+}
+
+pub fn prediction(record: &Record, context: &Context) -> String {
+    undetermined(&record.prior, context).unwrap_or_else(|| match shift(&record.previous, &record.prior, context) {
+        Some(shift) => format!("The model moves {shift}."),
+        None => "The model expects no change.".into(),
+    })
+}
+
+pub fn prediction_error(record: &Record, context: &Context) -> String {
+    sigma_change("Predicting", &record.previous, &record.prior, context)
+}
+
+/// How σ changes, for the first state that has one.
+pub fn sigma_change(subject: &str, before: &Gaussian, after: &Gaussian, context: &Context) -> String {
+    let Some(state) = after.x.as_slice().iter().position(|x| !x.is_nan()) else {
+        return undetermined(after, context).unwrap_or_default();
+    };
+    let of = if after.x.len() == 1 { "σ".into() } else { format!("the σ of {}", context.states[state]) };
+    let [from, to] = [before, after].map(|gaussian| gaussian.p[(state, state)].sqrt());
+    let [from_text, to_text] = [from, to].map(|sigma| context.format.text(sigma));
+    match to > from {
+        _ if from_text == to_text => format!("{subject} leaves {of} at {to_text}."),
+        true => format!("{subject} widens {of} from {from_text} to {to_text}."),
+        false => format!("{subject} narrows {of} from {from_text} to {to_text}."),
+    }
+}
+
+pub fn no_reading(record: &Record, context: &Context) -> String {
+    let reason = if record.row >= context.measured_rows { "This is a forecast" } else { "This row has no reading" };
+    format!("{reason}, so {}.", if context.predicts { "the prediction stands" } else { "nothing changes" })
+}
+
+pub fn gate(correction: &Correction, gate: f64, context: &Context) -> String {
+    let (limit, share) = (context.format.text(correction.limit), exact(significant(100.0 * gate, 10)));
+    match correction.gain {
+        Some(_) if !correction.innovation.is_determined() => {
+            "What is still unknown cannot be a surprise, so the reading is used.".into()
+        }
+        Some(_) => format!("Within {limit}, the limit for {share}% of good readings: it is used."),
+        None => format!("Past {limit}, the limit for {share}% of good readings: it is not used."),
+    }
+}
+
+fn percent(share: f64) -> String {
+    match 100.0 * share {
+        percent if percent > 99.5 && percent < 100.0 - 1e-10 => "over 99%".into(),
+        percent if percent > 0.0 && percent < 0.5 => "under 1%".into(),
+        percent => format!("{}%", exact(percent.round())),
+    }
+}
+
+pub fn gain(gain: &DMatrix<f64>, correction: &Correction, context: &Context) -> String {
+    if !correction.innovation.is_determined() {
+        let known = if context.scalar { "Nothing was known before" } else { "It measures something so far unknown" };
+        return format!("{known} (an infinite error), so the reading gets all the say.");
+    }
+    // The diagonal of H K: how far each reading pulls its own predicted value toward itself.
+    let share = |i: usize| (0..gain.nrows()).map(|state| correction.h[(i, state)] * gain[(state, i)]).sum::<f64>();
+    if context.sensors.len() == 1 {
+        let words =
+            [(2.0, "half"), (3.0, "a third"), (4.0, "a quarter"), (5.0, "a fifth"), (1.5, "two thirds"), (1.0, "all")];
+        let named = words.iter().find(|(parts, _)| (share(0) * parts - 1.0).abs() < 1e-12);
+        return format!(
+            "The reading gets {} of the say.",
+            named.map_or_else(|| percent(share(0)), |(_, name)| (*name).into())
+        );
+    }
+    let shares = correction.sensors.iter().enumerate().take(NAMED);
+    let shares: Vec<String> =
+        shares.map(|(i, &sensor)| format!("{} {}", context.sensors[sensor], percent(share(i)))).collect();
+    let absent =
+        if correction.sensors.len() < context.sensors.len() { " Sensors with no reading are left out." } else { "" };
+    format!("Each reading’s share of the say: {}.{absent}", list(&shares, "and"))
+}
+
+pub fn estimate(record: &Record, context: &Context) -> String {
+    let (before, after) = (&record.prior, &record.posterior);
+    if let Some(open) = undetermined(after, context) {
+        return open;
+    }
+    match moves(before, after, context) {
+        _ if !before.is_determined() && context.scalar => "The first reading gives the first estimate.".into(),
+        _ if !before.is_determined() => "The readings now determine every state.".into(),
+        None => "The estimate stays where it was.".into(),
+        Some(_) if context.scalar => {
+            format!("Moved {} toward the reading.", context.format.text((after.x[0] - before.x[0]).abs()))
+        }
+        Some(moves) => format!("The correction moves {moves}."),
+    }
+}
+
+pub fn error(record: &Record, context: &Context) -> String {
+    sigma_change("The update", &record.prior, &record.posterior, context)
+}
+
+pub fn hindsight(before: &Gaussian, after: &Gaussian, context: &Context) -> String {
+    undetermined(after, context).unwrap_or_else(|| match shift(before, after, context) {
+        _ if !before.is_determined() => "Later readings determine what the filter could not.".into(),
+        Some(shift) => format!("Later readings move {shift}."),
+        None => "Later readings change nothing here.".into(),
+    })
+}

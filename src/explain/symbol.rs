@@ -1,0 +1,234 @@
+//! The quantities in a step, and their letters in each notation.
+
+use crate::json::Named;
+use crate::scenario::{Field, Notation};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quantity {
+    PreviousEstimate,
+    PreviousError,
+    Prediction,
+    PredictionError,
+    Estimate,
+    Error,
+    Gain,
+    Reading,
+    Innovation,
+    InnovationError,
+    Surprise,
+    Input,
+    Identity,
+    Model(Field),
+    SmootherGain,
+    Smoothed,
+    SmoothedError,
+    NextSmoothed,
+    NextSmoothedError,
+    NextPrediction,
+    NextPredictionError,
+}
+
+use Quantity::*;
+
+/// The letters that `view.symbols` can rename, with what they stand for.
+pub const RENAMABLE: [(&str, Quantity); 12] = [
+    ("x", Estimate),
+    ("P", Error),
+    ("K", Gain),
+    ("z", Reading),
+    ("R", Model(Field::R)),
+    ("Q", Model(Field::Q)),
+    ("A", Model(Field::A)),
+    ("B", Model(Field::B)),
+    ("u", Input),
+    ("H", Model(Field::H)),
+    ("y", Innovation),
+    ("S", InnovationError),
+];
+
+impl Quantity {
+    /// A word for style sheets, and the letter that renames it.
+    fn keys(self) -> (&'static str, &'static str) {
+        match self {
+            PreviousEstimate => ("x-before", "x"),
+            PreviousError => ("p-before", "P"),
+            Prediction | NextPrediction => ("x-prior", "x"),
+            PredictionError | NextPredictionError => ("p-prior", "P"),
+            Estimate => ("x", "x"),
+            Error => ("p", "P"),
+            Gain => ("k", "K"),
+            Reading => ("z", "z"),
+            Innovation => ("y", "y"),
+            InnovationError => ("s", "S"),
+            Surprise => ("d", ""),
+            Input => ("u", "u"),
+            Identity => ("i", ""),
+            Model(Field::X0) => ("x-before", "x"),
+            Model(Field::P0) => ("p-before", "P"),
+            Model(field) => (field.key(), field.key()),
+            SmootherGain => ("c", ""),
+            Smoothed => ("xs", "x"),
+            SmoothedError => ("ps", "P"),
+            NextSmoothed => ("xs-next", "x"),
+            NextSmoothedError => ("ps-next", "P"),
+        }
+    }
+
+    pub fn key(self) -> &'static str {
+        self.keys().0
+    }
+
+    /// One colour for each kind of quantity, shared with its error.
+    pub fn colour(self) -> &'static str {
+        match self {
+            Reading | Model(Field::R) => "reading",
+            PreviousEstimate | PreviousError | Prediction | PredictionError | NextPrediction | NextPredictionError => {
+                "prediction"
+            }
+            Model(Field::X0 | Field::P0) => "prediction",
+            Estimate | Error => "estimate",
+            Gain | SmootherGain => "gain",
+            Smoothed | SmoothedError | NextSmoothed | NextSmoothedError => "smoothed",
+            _ => "model",
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            PreviousEstimate => "previous estimate",
+            PreviousError => "previous error",
+            Prediction => "prediction",
+            PredictionError => "error in prediction",
+            Estimate => "estimate",
+            Error => "error in estimate",
+            Gain => "gain",
+            Reading => "reading",
+            Innovation => "innovation",
+            InnovationError => "error in innovation",
+            Surprise => "surprise",
+            Input => "input",
+            Identity => "identity",
+            Model(field) => field.name(),
+            SmootherGain => "smoother gain",
+            Smoothed => "smoothed estimate",
+            SmoothedError => "smoothed error",
+            NextSmoothed => "next smoothed estimate",
+            NextSmoothedError => "next smoothed error",
+            NextPrediction => "next prediction",
+            NextPredictionError => "error in next prediction",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Symbol {
+    pub quantity: Quantity,
+    pub letter: String,
+    /// '^' for a hat, '‾' for a bar.
+    pub accent: Option<char>,
+    pub below: String,
+    pub above: &'static str,
+}
+
+/// A notation with the author's own letters.
+#[derive(Clone, Debug)]
+pub struct Letters {
+    pub notation: Notation,
+    pub renamed: Named<String>,
+}
+
+impl Letters {
+    pub fn symbol(&self, quantity: Quantity) -> Symbol {
+        let (letter, accent, below, above) = match self.notation {
+            Notation::Plain => plain(quantity),
+            notation => textbook(notation, quantity),
+        };
+        let mut symbol = Symbol { quantity, letter: letter.into(), accent, below: below.into(), above };
+        if let Some(own) = self.renamed.get(quantity.keys().1).map(|own| own.trim()).filter(|own| !own.is_empty()) {
+            symbol.letter = own.chars().take(12).collect();
+            // A letter such as ŷ brings its own hat.
+            symbol.accent = accent.filter(|_| !own.contains(|c| matches!(c, 'À'..='\u{36f}')));
+            if self.notation == Notation::Plain && matches!(quantity, Prediction | NextPrediction) {
+                symbol.above = "−";
+            }
+        }
+        symbol
+    }
+}
+
+type Spelling = (&'static str, Option<char>, &'static str, &'static str);
+
+fn plain(quantity: Quantity) -> Spelling {
+    let (letter, below, above) = match quantity {
+        PreviousEstimate => ("EST", "t−1", ""),
+        PreviousError => ("E", "EST,t−1", ""),
+        Prediction => ("PRED", "", ""),
+        PredictionError => ("E", "PRED", ""),
+        Estimate => ("EST", "t", ""),
+        Error => ("E", "EST,t", ""),
+        Gain => ("KG", "", ""),
+        Reading => ("MEA", "", ""),
+        Innovation => ("DIFF", "", ""),
+        InnovationError => ("E", "DIFF", ""),
+        Surprise => ("surprise", "", ""),
+        Input => ("input", "", ""),
+        Identity => ("I", "", ""),
+        Model(Field::X0) => ("EST", "0", ""),
+        Model(Field::P0) => ("E", "EST,0", ""),
+        Model(Field::R) => ("E", "MEA", ""),
+        Model(Field::Q) => ("E", "PROC", ""),
+        Model(Field::A) => ("carry", "", ""),
+        Model(Field::B) => ("effect", "", ""),
+        Model(Field::H) => ("scale", "", ""),
+        SmootherGain => ("SG", "", ""),
+        Smoothed => ("EST", "t", "s"),
+        SmoothedError => ("E", "EST,t", "s"),
+        NextSmoothed => ("EST", "t+1", "s"),
+        NextSmoothedError => ("E", "EST,t+1", "s"),
+        NextPrediction => ("PRED", "t+1", ""),
+        NextPredictionError => ("E", "PRED,t+1", ""),
+    };
+    (letter, None, below, above)
+}
+
+fn textbook(notation: Notation, quantity: Quantity) -> Spelling {
+    let pick = |[welch_bishop, wikipedia, robotics]: [&'static str; 3]| match notation {
+        Notation::Wikipedia => wikipedia,
+        Notation::Robotics => robotics,
+        _ => welch_bishop,
+    };
+    let robotics = notation == Notation::Robotics;
+    let letter = match quantity.keys().1 {
+        "x" => pick(["x", "x", "μ"]),
+        "P" => pick(["P", "P", "Σ"]),
+        "A" => pick(["A", "F", "A"]),
+        "H" => pick(["H", "H", "C"]),
+        "Q" => pick(["Q", "Q", "R"]),
+        "R" => pick(["R", "R", "Q"]),
+        "" if quantity == Surprise => "d",
+        "" if quantity == Identity => "I",
+        "" => "G",
+        same => same,
+    };
+    let predicted = matches!(quantity, Prediction | PredictionError | NextPrediction | NextPredictionError);
+    let smoothed = matches!(quantity, Smoothed | SmoothedError | NextSmoothed | NextSmoothedError);
+    let below = match quantity {
+        PreviousEstimate | PreviousError => pick(["k−1", "k−1|k−1", "t−1"]),
+        Prediction | PredictionError => pick(["k", "k|k−1", "t"]),
+        Estimate | Error => pick(["k", "k|k", "t"]),
+        Smoothed | SmoothedError => pick(["k", "k|n", "t"]),
+        NextSmoothed | NextSmoothedError => pick(["k+1", "k+1|n", "t+1"]),
+        NextPrediction | NextPredictionError => pick(["k+1", "k+1|k", "t+1"]),
+        Model(Field::X0 | Field::P0) => pick(["0", "0|0", "0"]),
+        Model(_) | Identity => "",
+        _ => pick(["k", "k", "t"]),
+    };
+    let above = match quantity {
+        Surprise => "2",
+        _ if predicted => pick(["−", "", ""]),
+        _ if smoothed => pick(["s", "", "s"]),
+        _ => "",
+    };
+    let accent = if robotics { predicted.then_some('‾') } else { (letter == "x").then_some('^') };
+    (letter, accent, below, above)
+}

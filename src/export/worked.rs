@@ -1,0 +1,161 @@
+//! The worked solution for some rows, as LaTeX, Markdown, or HTML with no script.
+
+use kalman_filter::{Keep, Replay, Run};
+use maud::{DOCTYPE, PreEscaped, html};
+
+use crate::error::{Error, Result};
+use crate::explain::{Card, Context, Equation, forward_cards};
+use crate::plot::Timeline;
+use crate::scenario::Scenario;
+use crate::task::{Step, Task};
+use crate::words::grouped;
+
+pub const MOST_WORKED_ROWS: usize = 200;
+
+const PAGE_STYLE: &str = "body{font:11pt/1.45 Georgia,serif;max-width:46em;margin:2em auto;padding:0 1em;color:#000}\
+    h2{margin:1.6em 0 .2em;font-size:1.2em;break-after:avoid}h3{margin:.9em 0 .2em;font-size:1em}p{margin:.3em 0}\
+    section{break-inside:avoid}math{font-size:1.1em;margin:.25em 0}mtd{text-align:right}";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Markup {
+    Latex,
+    Markdown,
+    Html,
+}
+
+pub struct Worked {
+    scenario: Scenario,
+    context: Context,
+    timeline: Timeline,
+    markup: Markup,
+    run: Run,
+    replay: Replay,
+    rows: std::ops::Range<usize>,
+    body: String,
+}
+
+impl Worked {
+    /// From row `first` to row `last`, counted from 0.
+    pub fn new(scenario: Scenario, markup: Markup, (first, last): (usize, usize)) -> Result<Worked> {
+        let system = scenario.system()?;
+        let rows = first..last.saturating_add(1).min(system.rows());
+        if rows.is_empty() || rows.len() > MOST_WORKED_ROWS {
+            return Err(Error::new(
+                "",
+                format!("Choose from 1 to {MOST_WORKED_ROWS} of the measurements. For more, export the table."),
+            ));
+        }
+        let (context, timeline) = (
+            Context::new(&scenario, &system),
+            Timeline::new(scenario.data.with_rows(system.rows(), scenario.step_in_t())),
+        );
+        let run = Run::new(system, Keep::default()).map_err(|fault| scenario.describe(fault))?;
+        Ok(Worked { scenario, context, timeline, markup, run, replay: Replay::default(), rows, body: String::new() })
+    }
+
+    fn heading(&self, level: usize, text: &str) -> String {
+        let text = self.markup.escape(text);
+        match self.markup {
+            Markup::Latex => format!("\\{}section*{{{text}}}\n", "sub".repeat(level - 1)),
+            Markup::Markdown => format!("{} {text}\n\n", "#".repeat(level)),
+            Markup::Html => format!("<h{level}>{text}</h{level}>\n"),
+        }
+    }
+
+    fn paragraph(&self, text: &str) -> String {
+        let text = self.markup.escape(text);
+        match self.markup {
+            _ if text.is_empty() => text,
+            Markup::Html => format!("<p>{text}</p>\n"),
+            _ => format!("{text}\n\n"),
+        }
+    }
+
+    fn equation(&self, equation: &Equation) -> String {
+        let (letters, format) = (&self.context.letters, self.context.format);
+        let (name, lines) = (equation.name(letters), equation.lines(letters, format));
+        if self.markup == Markup::Html {
+            // One element for each line, so that a long equation wraps.
+            let markup = html! {
+                p {
+                    math displaystyle="true" { (name.mathml(false)) }
+                    @for line in &lines { " " math displaystyle="true" { mo form="infix" { (line.relation.sign()) } (line.math.mathml(false)) } }
+                }
+            };
+            return markup.0 + "\n";
+        }
+        let lines: Vec<String> =
+            lines.iter().map(|line| format!("&{} {}", line.relation.latex(), line.math.latex())).collect();
+        let aligned = format!("\\begin{{aligned}}\n{} {}\n\\end{{aligned}}", name.latex(), lines.join(" \\\\\n"));
+        if self.markup == Markup::Latex { format!("\\[\n{aligned}\n\\]\n") } else { format!("$$\n{aligned}\n$$\n\n") }
+    }
+
+    fn card(&self, card: &Card) -> String {
+        let equations: String = card.equations.iter().map(|equation| self.equation(equation)).collect();
+        let text = self.heading(3, card.calculation.title()) + &equations + &self.paragraph(&card.sentence);
+        if self.markup == Markup::Html { format!("<section>\n{text}</section>\n") } else { text }
+    }
+
+    fn document(&self) -> String {
+        let title = if self.scenario.title.is_empty() { "Kalman filter, worked" } else { &self.scenario.title };
+        let lead = format!("{} Every error is a variance. {}", self.scenario.about, self.scenario.start.in_words());
+        let body = self.heading(1, title) + &self.paragraph(lead.trim()) + &self.body;
+        match self.markup {
+            Markup::Latex => format!(
+                "\\documentclass{{article}}\n\\usepackage{{amsmath}}\n\\begin{{document}}\n{body}\\end{{document}}\n"
+            ),
+            Markup::Markdown => body,
+            Markup::Html => {
+                let page = html! {
+                    (DOCTYPE) html lang="en" {
+                        head { meta charset="utf-8"; title { (title) } style { (PreEscaped(PAGE_STYLE)) } }
+                        body { "\n" (PreEscaped(body)) }
+                    }
+                };
+                page.0
+            }
+        }
+    }
+}
+
+impl Task for Worked {
+    type Output = String;
+
+    fn advance(&mut self) -> Result<Step<String>> {
+        if self.run.rows_done() < self.rows.end {
+            self.run.advance().map_err(|fault| self.scenario.describe(fault))?;
+            return Ok(Step::Partial(self.run.rows_done().min(self.rows.end) as f64 / self.rows.end as f64));
+        }
+        let Some(record) = self.rows.next().and_then(|row| self.replay.record(&self.run, row)) else {
+            return Ok(Step::Done(self.document()));
+        };
+        let mut title = format!("Measurement {}", grouped(record.row + 1));
+        if self.timeline.has_times() {
+            title += &format!(" ({})", self.timeline.label(record.row));
+        }
+        let cards: String = forward_cards(&record, &self.context)
+            .iter()
+            .filter(|card| !card.skipped)
+            .map(|card| self.card(card))
+            .collect();
+        self.body += &(self.heading(2, &title) + &cards);
+        Ok(Step::Partial(1.0))
+    }
+}
+
+impl Markup {
+    /// Text that stays text.
+    pub fn escape(self, text: &str) -> String {
+        let one = |c: char| match (self, c) {
+            (_, c) if c.is_control() => " ".into(),
+            (
+                Markup::Markdown,
+                '\\' | '`' | '*' | '_' | '[' | ']' | '#' | '$' | '|' | '~' | '{' | '}' | '!' | '@' | '^',
+            ) => format!("\\{c}"),
+            (Markup::Markdown | Markup::Html, '<' | '>' | '&' | '"') => html! { (c) }.0,
+            (Markup::Latex, _) => crate::explain::latex_text(c),
+            _ => c.into(),
+        };
+        text.chars().map(one).collect()
+    }
+}

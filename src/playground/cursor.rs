@@ -1,0 +1,233 @@
+//! Where the reader is, and the ways of moving.
+
+use kalman_filter::Record;
+use std::rc::Rc;
+
+use super::{Effect, Playground, Results};
+use crate::explain::{Calculation, Card, Context, backward_cards, forward_cards};
+use crate::scenario::{Scenario, View};
+use crate::words::grouped;
+
+/// It names a calculation, not a count, so an edit that adds cards keeps the reader where they were.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Cursor {
+    row: usize,
+    /// The last calculation done. None only before the very first.
+    done: Option<Calculation>,
+    /// A count from a link or a file, until there are cards to count.
+    count: Option<usize>,
+}
+
+impl Cursor {
+    fn end_of(row: usize, backward: bool) -> Cursor {
+        Cursor { row, done: Some(if backward { Calculation::SmoothError } else { Calculation::Error }), count: None }
+    }
+
+    pub(super) fn named_by(view: &View) -> Cursor {
+        match (view.measurement, view.calculation) {
+            (None, None) => Cursor::default(),
+            (row, count) => Cursor { count, ..Cursor::end_of(row.unwrap_or(1).saturating_sub(1), view.backward) },
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Move {
+    First,
+    PreviousMeasurement,
+    PreviousCalculation,
+    NextCalculation,
+    NextMeasurement,
+    Last,
+}
+
+/// The current row's cards, and how far through them the reader is.
+pub struct Working {
+    pub record: Rc<Record>,
+    pub context: Context,
+    pub cards: Vec<Card>,
+    pub done: Option<Calculation>,
+    /// Whether these are the smoother's cards.
+    pub backward: bool,
+}
+
+impl Working {
+    fn steps(&self) -> impl DoubleEndedIterator<Item = Calculation> {
+        self.cards.iter().filter(|card| !card.skipped).map(|card| card.calculation)
+    }
+
+    pub fn count_done(&self) -> usize {
+        self.steps().filter(|&step| Some(step) <= self.done).count()
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.done == self.steps().next_back()
+    }
+
+    pub fn current(&self) -> Option<&Card> {
+        self.cards.iter().find(|card| Some(card.calculation) == self.done)
+    }
+}
+
+impl Playground {
+    /// None until there is a result with at least one row.
+    pub fn working(&self) -> Option<Working> {
+        self.working_at(self.results.as_ref()?, self.cursor)
+    }
+
+    /// The cursor is clamped only here, so a list that is briefly shorter while being typed does not lose the place.
+    fn working_at(&self, results: &Results, cursor: Cursor) -> Option<Working> {
+        let row = cursor.row.min(results.rows().checked_sub(1)?);
+        let (record, context) = (results.record(row)?, self.context(results));
+        let smoother = results.smoother.as_ref().filter(|_| cursor.done >= Some(Calculation::SmootherGain));
+        let cards = match smoother.and_then(|smoother| smoother.step(&results.run, row)) {
+            Some(step) => backward_cards(&record, results.record(row + 1).as_deref(), &step, &context),
+            None => forward_cards(&record, &context),
+        };
+        let mut working = Working { record, context, cards, done: None, backward: smoother.is_some() };
+        let reached = match cursor.count {
+            Some(count) => working.steps().take(count).last(),
+            None => working.steps().rfind(|&step| Some(step) <= cursor.done),
+        };
+        let at_start = row == 0 && !working.backward && (cursor.done.is_none() || cursor.count == Some(0));
+        let done = reached.or(working.steps().next().filter(|_| !at_start));
+        working.done = done;
+        Some(working)
+    }
+
+    pub(super) fn resolve_cursor(&mut self) {
+        if let Some(working) = self.cursor.count.and_then(|_| self.working()) {
+            self.cursor = Cursor { row: self.cursor.row, done: working.done, count: None };
+        }
+    }
+
+    /// Where a move leads, if anywhere. With the smoother on, the way leads on from the last row back to the first.
+    fn destination(&self, working: &Working, to: Move) -> Option<Cursor> {
+        let results = self.results.as_ref()?;
+        let (row, last, backward) = (working.record.row, results.rows() - 1, working.backward);
+        let here = |done| Cursor { row, done: Some(done), count: None };
+        let later = match backward {
+            false if row < last => Some((row + 1, false)),
+            false => results.smoother.as_ref().map(|_| (last, true)),
+            true => row.checked_sub(1).map(|row| (row, true)),
+        };
+        let earlier = match backward {
+            false => row.checked_sub(1).map_or(Cursor::default(), |row| Cursor::end_of(row, false)),
+            true => Cursor::end_of((row + 1).min(last), row < last),
+        };
+        match to {
+            Move::First => working.done.map(|_| Cursor::default()),
+            Move::PreviousMeasurement => working.done.map(|_| earlier),
+            Move::PreviousCalculation => {
+                working.done.map(|done| working.steps().rfind(|&step| step < done).map_or(earlier, here))
+            }
+            Move::NextCalculation => working
+                .steps()
+                .find(|&step| Some(step) > working.done)
+                .map(here)
+                .or_else(|| later.map(|(row, backward)| Cursor { count: Some(1), ..Cursor::end_of(row, backward) })),
+            Move::NextMeasurement if working.is_complete() => {
+                later.map(|(row, backward)| Cursor::end_of(row, backward))
+            }
+            Move::NextMeasurement => Some(Cursor::end_of(row, backward)),
+            Move::Last => {
+                let end = if backward { 0 } else { last };
+                (row != end || !working.is_complete()).then_some(Cursor::end_of(end, backward))
+            }
+        }
+    }
+
+    pub fn can_move(&self, working: &Working, to: Move) -> bool {
+        self.destination(working, to).is_some()
+    }
+
+    pub fn step(&mut self, to: Move) {
+        self.playing = false;
+        self.advance(to);
+    }
+
+    fn advance(&mut self, to: Move) -> bool {
+        let destination = self.working().and_then(|working| self.destination(&working, to));
+        destination.map(|cursor| self.go(cursor)).is_some()
+    }
+
+    /// To the end of a row, staying in the same pass.
+    pub fn go_to_row(&mut self, row: usize) {
+        self.playing = false;
+        self.go(Cursor::end_of(row, self.cursor.done >= Some(Calculation::SmootherGain)));
+    }
+
+    pub fn go_to_calculation(&mut self, calculation: Calculation) {
+        self.playing = false;
+        self.go(Cursor { row: self.row(), done: Some(calculation), count: None });
+    }
+
+    /// Measurements count from 1. Without a count of calculations, all of them are done.
+    pub fn go_to(&mut self, measurement: usize, calculation: Option<usize>, backward: bool) {
+        self.playing = false;
+        self.go(Cursor::named_by(&View { measurement: Some(measurement), calculation, backward, ..View::default() }));
+    }
+
+    fn go(&mut self, cursor: Cursor) {
+        self.cursor = cursor;
+        if self.pending.is_none() {
+            self.resolve_cursor();
+        }
+        (self.screen.table_page, self.screen.entry, self.screen.hover) = (None, None, None);
+        self.keep_row_in_view();
+        self.emit(Effect::Stepped);
+        if let Some(words) = self.announcement() {
+            self.emit(Effect::Announce(words));
+        }
+    }
+
+    pub fn row(&self) -> usize {
+        self.cursor.row.min(self.results.as_ref().map_or(0, |results| results.rows().saturating_sub(1)))
+    }
+
+    fn announcement(&self) -> Option<String> {
+        let (working, rows) = (self.working()?, self.results.as_ref()?.rows());
+        let card = working.current().map_or("No calculation done yet.".into(), |card| card.speech(&working.context));
+        Some(format!("Measurement {} of {}. {card}", grouped(working.record.row + 1), grouped(rows)))
+    }
+
+    pub fn toggle_play(&mut self) {
+        self.playing = !self.playing;
+        if self.playing && !self.advance(Move::NextCalculation) {
+            self.go(Cursor::default());
+        }
+    }
+
+    /// Milliseconds to wait before [`Playground::play_on`]. A long series plays by measurement, and faster.
+    pub fn play_delay(&self) -> u32 {
+        if self.plays_by_row() { 200 } else { 1100 }
+    }
+
+    fn plays_by_row(&self) -> bool {
+        self.results.as_ref().is_some_and(|results| results.rows() > 24)
+    }
+
+    pub fn play_on(&mut self) {
+        let to = if self.plays_by_row() { Move::NextMeasurement } else { Move::NextCalculation };
+        self.playing = self.playing && self.advance(to);
+        // Speech could not keep up.
+        let hurried = self.playing && self.plays_by_row();
+        self.effects.retain(|effect| !(hurried && matches!(effect, Effect::Announce(_))));
+    }
+
+    /// The view, naming the current step.
+    pub fn view_here(&self) -> View {
+        let Some(working) = self.working().filter(|_| self.cursor.count.is_none()) else { return self.view().clone() };
+        let started = working.done.is_some();
+        View {
+            measurement: started.then_some(working.record.row + 1),
+            calculation: (started && !working.is_complete()).then(|| working.count_done()),
+            backward: working.backward,
+            ..self.view().clone()
+        }
+    }
+
+    pub fn scenario_here(&self) -> Scenario {
+        Scenario { view: self.view_here(), ..self.scenario().clone() }
+    }
+}

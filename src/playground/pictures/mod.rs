@@ -1,0 +1,40 @@
+//! Which marks each picture has, given the results and where the reader is.
+
+mod checks;
+mod moment;
+mod series;
+mod track;
+
+pub use track::track_rows;
+
+use super::{Playground, Subject};
+use crate::plot::Plot;
+
+// Each picture's id, which is also its element's.
+pub const SERIES: &str = "series";
+pub const BELLS: &str = "bells";
+pub const GAIN: &str = "gain";
+pub const ERROR: &str = "error";
+pub const INNOVATIONS: &str = "innovations";
+pub const CORRELATION: &str = "correlation";
+pub const HISTOGRAM: &str = "histogram";
+pub const LIKELIHOOD: &str = "likelihood";
+pub const TRIALS: &str = "trials";
+
+impl Playground {
+    /// None when there is nothing to draw.
+    pub fn picture(&self, id: &str) -> Option<Plot> {
+        let results = self.results.as_deref()?;
+        let size = self.screen.size(id, if id == SERIES { [760.0, 250.0] } else { [280.0, 250.0] });
+        match id {
+            SERIES if results.subject == Subject::Track => Some(track::track(self, results, &self.working()?, size)),
+            SERIES => Some(series::series(self, results, &self.working()?, size)),
+            BELLS => Some(moment::picture(results, &self.working()?, size)),
+            GAIN | ERROR | INNOVATIONS => Some(series::over_time(self, results, id, size)),
+            CORRELATION => self.tuning.diagnosis.as_ref().map(|diagnosis| checks::correlation(diagnosis, size)),
+            HISTOGRAM => self.tuning.diagnosis.as_ref().map(|diagnosis| checks::histogram(diagnosis, size)),
+            LIKELIHOOD => checks::likelihood(self.fitted()?, &self.scenario().model, size),
+            _ => self.tuning.trials.as_ref().map(|spreads| checks::trials(spreads, results, size)),
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! The path in the plane, for models whose first two states are a place.
+
+use super::moment;
+use crate::explain::Calculation;
+use crate::playground::{Playground, Results, Working};
+use crate::plot::{Extent, Plot, Point, Shape, Size, ellipse};
+
+const MOST_POINTS: usize = 2000;
+
+/// The rows that the track is drawn through.
+pub fn track_rows(rows: usize) -> impl Iterator<Item = usize> + Clone {
+    (0..rows).step_by(rows / MOST_POINTS + 1)
+}
+
+pub fn track(playground: &Playground, results: &Results, working: &Working, size: Size) -> Plot {
+    let (data, current) = (&results.timeline.data, working.record.row);
+    let sensors = [0, 1].map(|state| results.sensors_of(state).first().copied().unwrap_or(usize::MAX));
+    let reading = |row| sensors.map(|sensor| data.z.get(row, sensor));
+    let estimate = |row: usize| [0, 1].map(|axis| results.trace(axis).mean[row]);
+    let truth = |row| [0, 1].map(|axis| data.truth_at(row, axis));
+
+    let rows = track_rows(results.rows());
+    let extent =
+        |axis: usize| Extent::of(rows.clone().flat_map(|row| [reading(row)[axis], estimate(row)[axis]])).padded();
+    let mut plot = Plot::square(size, extent(0), extent(1), [&results.axis_name(0), &results.axis_name(1)]);
+    plot.crowded = results.rows() > 300;
+    let scales = (plot.x.scale, plot.y.scale);
+    let at = |[x, y]: Point| [scales.0.pixel(x), scales.1.pixel(y)];
+    let path = |rows: &mut dyn Iterator<Item = usize>, place: &dyn Fn(usize) -> Point| {
+        rows.map(|row| at(place(row))).collect::<Vec<_>>()
+    };
+    let spots = |points: Vec<Point>| Shape::Strokes(points.into_iter().map(|point| [point; 2]).collect());
+
+    plot.add("line truth", Shape::Line(path(&mut rows.clone(), &truth)));
+    plot.add("dots reading", spots(path(&mut rows.clone(), &reading)));
+    plot.add("line estimate", Shape::Line(path(&mut rows.clone(), &estimate)));
+    let estimated = working.done >= Some(Calculation::Estimate) || working.is_complete();
+    if !working.backward {
+        let [left, _, right, _] = plot.frame();
+        let reached = rows.clone().take_while(|&row| row < current).chain(estimated.then_some(current));
+        plot.add("veil", plot.strip(left, right));
+        plot.add("dots reading", spots(path(&mut reached.clone(), &reading)));
+        plot.add("line estimate", Shape::Line(path(&mut reached.clone(), &estimate)));
+    }
+    if let Some(pinned) = playground.tuning.pinned.as_ref().filter(|pinned| pinned.subject == results.subject) {
+        plot.add(
+            "line pinned",
+            Shape::Line(path(&mut track_rows(pinned.rows()), &|row| [0, 1].map(|axis| pinned.trace(axis).mean[row]))),
+        );
+    }
+    if let Some(smoother) = &results.smoother {
+        plot.add(
+            "line smoothed",
+            Shape::Line(path(&mut rows.clone(), &|row| [0, 1].map(|axis| smoother.output.traces[axis].mean[row]))),
+        );
+    }
+
+    let (before, after) = moment::blobs(working, [0, 1]).shown();
+    let [centre, spread] = after.unwrap_or(before);
+    if centre.is_known() && spread.is_known() {
+        plot.add(if after.is_some() { "curve estimate" } else { "curve prediction" }, ellipse(&plot, centre, spread));
+    }
+    plot.add("point prediction", Shape::Marker(at(before[0].axes.map(|axis| axis.mean))));
+    plot.add("point reading", Shape::Marker(at(reading(current))));
+    if estimated {
+        plot.add("point estimate", Shape::Marker(at(estimate(current))));
+    }
+    if let Some(row) = playground.screen.hover.filter(|&row| row < results.rows()) {
+        plot.add("point hover", Shape::Marker(at(estimate(row))));
+    }
+    plot
+}

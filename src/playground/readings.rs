@@ -1,0 +1,201 @@
+//! The text boxes that hold series, and what typing in them does.
+
+use kalman_table::typed::{self, Typed};
+use std::sync::Arc;
+
+use super::{Document, Move, Playground};
+use crate::error::{Error, Result};
+use crate::jobs::Job;
+use crate::scenario::{Data, Scenario, Series};
+use crate::words::{count, exact};
+
+/// A longer series is not written out: a text box would take too long to lay it out.
+const MOST_SHOWN: usize = 4000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Box {
+    Readings,
+    Inputs,
+    Times,
+    Truth,
+    Column(String),
+}
+
+impl Box {
+    pub fn field(&self) -> String {
+        match self {
+            Box::Readings => "data.z".into(),
+            Box::Inputs => "data.u".into(),
+            Box::Times => "data.t".into(),
+            Box::Truth => "data.truth".into(),
+            Box::Column(name) => format!("data.columns.{name}"),
+        }
+    }
+
+    pub fn series(&self, data: &Data) -> Series {
+        match self {
+            Box::Readings => data.z.clone(),
+            Box::Inputs => data.u.clone(),
+            Box::Times => data.t.clone(),
+            Box::Truth => data.truth.clone(),
+            Box::Column(name) => data.columns.get(name).cloned().unwrap_or_default(),
+        }
+    }
+
+    /// The boxes that go with the readings in this scenario.
+    fn companions(data: &Data) -> Vec<Box> {
+        [Box::Inputs, Box::Times, Box::Truth]
+            .into_iter()
+            .chain(data.columns.names().map(|name| Box::Column(name.into())))
+            .collect()
+    }
+}
+
+pub(super) fn written(series: &Series) -> String {
+    let entry = |value: &f64| if value.is_nan() { "?".into() } else { exact(*value) };
+    let row = |row: &[f64]| row.iter().map(entry).collect::<Vec<_>>().join("  ");
+    series.values.chunks(series.width()).map(row).collect::<Vec<_>>().join(if series.width() == 1 { " " } else { "\n" })
+}
+
+/// Numbers only: a table with headers or dates is refused.
+pub(super) fn typed_series(text: &str, width: usize) -> Result<Series> {
+    match typed::rows(text, width)? {
+        Typed::Rows(values) => Ok(Series::new(width, values)),
+        Typed::Table => Err(Error::new("", format!("Type {} for each row, and nothing else.", count(width, "number")))),
+    }
+}
+
+impl Playground {
+    /// None when the series is too long to write out.
+    pub fn series_text(&self, which: &Box) -> Option<String> {
+        let series = which.series(&self.scenario().data);
+        self.document
+            .texts
+            .get(&which.field())
+            .cloned()
+            .or_else(|| (series.values.len() <= MOST_SHOWN).then(|| written(&series)))
+    }
+
+    pub fn type_series(&mut self, which: &Box, text: &str) {
+        if *which != Box::Readings {
+            return self.edit(Some(&which.field()), &mut |document| type_companion(document, which, text));
+        }
+        self.cancel(Job::Import);
+        self.remember(Some("data.z"));
+        let width = self.scenario().model.sensors();
+        match typed::rows(text, width) {
+            Ok(Typed::Table) => {
+                self.document.keep_text("data.z", text, None);
+                self.import_pasted(text);
+            }
+            Ok(Typed::Rows(values)) => {
+                // Measured against where the typing began, so a half-typed list costs no times or labels.
+                let before = self.history.before_group().unwrap_or(&self.document).clone();
+                let now = &mut self.document;
+                (now.scenario.title, now.scenario.about) = (before.scenario.title, before.scenario.about);
+                (now.scenario.data, now.file) = (before.scenario.data, before.file);
+                set_readings(now, Series::new(width, values));
+                now.keep_text("data.z", text, None);
+            }
+            Err(problem) => self.document.keep_text("data.z", text, Some(problem.into())),
+        }
+        self.refresh();
+    }
+
+    /// Adds readings at the end and moves on to the first of them. Returns false if the text is not that.
+    pub fn append(&mut self, text: &str) -> bool {
+        let (old, width) = (self.scenario().data.z.clone(), self.scenario().model.sensors());
+        let added =
+            match (self.document.mistakes.iter().any(|mistake| mistake.field == "data.z"), typed_series(text, width)) {
+                (true, _) => Err(Error::new("", "Mend the measurements first.")),
+                (_, Ok(added)) if added.is_empty() => Err(Error::new("", "Type the next reading, or ? for a gap.")),
+                (_, added) => added,
+            };
+        let Ok(added) = added.inspect_err(|error| self.complain(&error.message)) else { return false };
+        self.edit(None, &mut |document| {
+            document.forget_text("data.z");
+            set_readings(document, Series::new(width, [old.values.as_slice(), &added.values].concat()));
+        });
+        self.finish_work();
+        self.go_to_row(old.rows().saturating_sub(1));
+        self.step(if old.is_empty() { Move::First } else { Move::NextCalculation });
+        true
+    }
+
+    pub fn set_reading(&mut self, row: usize, sensor: usize, value: f64) {
+        self.edit(Some("a reading"), &mut |document| {
+            document.forget_text("data.z");
+            let data = &mut document.scenario.data;
+            let index = row * data.z.width() + sensor;
+            Arc::make_mut(&mut data.z.values).get_mut(index).into_iter().for_each(|reading| *reading = value);
+            data.simulation = None;
+        });
+    }
+}
+
+/// Inputs and columns hold their last value; times and true values must be complete.
+pub(super) fn type_companion(document: &mut Document, which: &Box, text: &str) {
+    let Scenario { model, data, .. } = &mut document.scenario;
+    let rows = data.rows();
+    let width = if *which == Box::Inputs { model.inputs().max(1) } else { which.series(data).width() };
+    let outcome = typed_series(text, width).and_then(|series| {
+        let fits = match which {
+            Box::Times => [0, rows].contains(&series.rows()),
+            Box::Truth => [0, 1, rows].contains(&series.rows()),
+            _ => series.rows() <= rows.max(1) && (rows == 0 || !series.is_empty()),
+        };
+        if !fits {
+            return Err(Error::new(
+                "",
+                format!("This has {}, for {}.", count(series.rows(), "row"), count(rows, "measurement")),
+            ));
+        }
+        match which {
+            Box::Times => data.t = series,
+            Box::Truth => data.truth = series,
+            Box::Column(name) => data.columns.set(name, series.held_to(rows)),
+            _ => data.u = series.held_to(rows),
+        }
+        data.simulation = None;
+        Ok(())
+    });
+    document.keep_text(&which.field(), text, outcome.err());
+}
+
+/// Replaces the readings. If they are an edit of the old ones, each row keeps its time, input and true value.
+pub(super) fn set_readings(document: &mut Document, readings: Series) {
+    let Scenario { model, data, title, about, .. } = &mut document.scenario;
+    let (old, new) = (data.rows(), readings.rows());
+    let same =
+        |a: usize, b: usize| data.z.row(a).iter().map(|z| z.to_bits()).eq(readings.row(b).iter().map(|z| z.to_bits()));
+    let head = (0..old.min(new)).take_while(|&row| same(row, row)).count();
+    let tail = (1..=old.min(new) - head).take_while(|&back| same(old - back, new - back)).count();
+    let unchanged = if old == new { (0..old).filter(|&row| same(row, row)).count() } else { head + tail };
+
+    if 2 * unchanged < old || document.file.as_ref().is_some_and(|file| file.id.is_none()) {
+        // Other data altogether. Only the series that the model needs carry over.
+        let labels = crate::scenario::Labels { inputs: data.labels.inputs.clone(), ..Default::default() };
+        *data = Data { u: data.u.clone(), columns: data.columns.clone(), labels, ..Data::default() };
+        (*title, *about, document.file) = (String::new(), String::new(), None);
+    } else if tail > 0 && old != new {
+        let source =
+            |row: usize| if row >= new - tail { row + old - new } else { row.min((old - tail).saturating_sub(1)) };
+        for series in data.series_mut().filter(|series| series.rows() == old && old > 1) {
+            *series = Series::from_fn(new, series.width(), |row, column| series.get(source(row), column));
+        }
+    }
+    let step = model.dt.unwrap_or(1.0) * model.time_unit.unwrap_or(1.0);
+    *data = Data { z: readings, simulation: None, ..data.with_rows(new, step) };
+    if data.u.is_empty() {
+        data.u = Series::from_fn(new, model.inputs(), |_, _| 0.0);
+    }
+
+    // Text that did not fit the old number of rows may fit now. The rest is written afresh.
+    for which in Box::companions(&document.scenario.data) {
+        let mistaken = document.mistakes.iter().any(|mistake| mistake.field == which.field());
+        match document.texts.get(&which.field()).cloned().filter(|_| mistaken) {
+            Some(text) => type_companion(document, &which, &text),
+            None => document.forget_text(&which.field()),
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! Fitting, checking, comparing and simulating.
+
+use std::rc::Rc;
+
+use super::{Effect, Offer, Playground, Results, Running, Tab};
+use crate::analysis::{Baseline, Diagnosis, Fitted, Spreads, quiet_noise, with_noise_parameters};
+use crate::explain::Format;
+use crate::jobs::{Job, Reply, Request};
+use crate::plot::{Extent, Point};
+use crate::scenario::{Cell, Field, Scenario};
+use crate::words::{count, exact, significant};
+
+#[derive(Default)]
+pub struct Tuning {
+    pub diagnosis: Option<Diagnosis>,
+    /// With the scenario that it was fitted to.
+    fitted: Option<(Fitted, Scenario)>,
+    /// Parameters that the fit leaves as they are.
+    pub held: Vec<String>,
+    pub trials: Option<Spreads>,
+    pub baselines: Vec<Baseline>,
+    /// The readings in a moving average, when not the usual number.
+    pub window: Option<usize>,
+    pub pinned: Option<Rc<Results>>,
+}
+
+impl Tuning {
+    pub fn window(&self) -> usize {
+        self.window.unwrap_or(5)
+    }
+}
+
+impl Playground {
+    fn sensor_request(&self, job: Job) -> Request {
+        Request { index: self.results.as_ref().map_or(0, |results| results.sensor), ..Request::new(job) }
+    }
+
+    /// A loaded file has its verdict beside the model, so it is always wanted.
+    pub(super) fn diagnose_if_shown(&mut self) {
+        if self.screen.tab != Tab::Check && self.document.file.is_none() {
+            self.tuning.diagnosis = None;
+        } else if self.problem.is_none() {
+            self.start_here(self.sensor_request(Job::Diagnose));
+        }
+    }
+
+    pub fn apply_remedy(&mut self) {
+        self.start_here(self.sensor_request(Job::Remedy));
+    }
+
+    /// The scenario with its noise as parameters, which is how it is fitted.
+    pub fn fittable(&self) -> Scenario {
+        with_noise_parameters(self.scenario())
+    }
+
+    pub fn fit(&mut self) {
+        let scenario = self.fittable();
+        let free = |name: &&str| !self.tuning.held.iter().any(|held| held == name) && !self.view().locks(name);
+        let names: Vec<String> = scenario.model.parameters.names().filter(free).map(String::from).collect();
+        if names.is_empty() {
+            return self.complain("Choose at least one parameter to fit.");
+        }
+        self.start(Request { names, ..Request::new(Job::Fit) }, scenario, Default::default());
+    }
+
+    /// The last fit, for as long as only the parameters it moved have changed.
+    pub fn fitted(&self) -> Option<&Fitted> {
+        let (fitted, scenario) = self.tuning.fitted.as_ref()?;
+        let (now, mut then) = (self.scenario(), scenario.model.clone());
+        for parameter in &fitted.parameters {
+            then.parameters.set(&parameter.name, *now.model.parameters.get(&parameter.name)?);
+        }
+        let same_rules = (now.start, now.gate) == (scenario.start, scenario.gate);
+        (now.model == then && same_rules && now.data == scenario.data).then_some(fitted)
+    }
+
+    pub fn set_parameters(&mut self, values: &[(String, f64)]) {
+        self.edit(Some("parameters"), &mut |document| {
+            for (name, value) in values {
+                document.forget_text(&format!("model.parameters.{name}"));
+                document.scenario.model.parameters.set(name, significant(*value, 5));
+            }
+        });
+    }
+
+    /// Moves the two plotted parameters. `to` is given their present pixel and returns the new one.
+    pub fn move_on_likelihood(&mut self, to: &dyn Fn(Point) -> Point) {
+        let Some(plot) = self.picture(super::pictures::LIKELIHOOD) else { return };
+        let Some(&crate::plot::Shape::Marker(now)) = plot.marks.last().map(|mark| &mark.shape) else { return };
+        let moved = [&plot.x, &plot.y].into_iter().zip(to(now)).map(|(axis, pixel)| {
+            let log = axis.scale.value(pixel).max(axis.scale.values.0).min(axis.scale.values.1);
+            (axis.name.clone(), significant(10f64.powf(log), 3))
+        });
+        let moved: Vec<_> = moved.collect();
+        self.set_parameters(&moved);
+        self.emit(Effect::Announce(moved.iter().map(|(name, value)| format!("{name} {}. ", exact(*value))).collect()));
+    }
+
+    pub(super) fn tuned(&mut self, job: Running, reply: Reply, scenario: Option<Scenario>) {
+        match job.request.job {
+            Job::Diagnose => self.tuning.diagnosis = reply.diagnosis,
+            _ if reply.error.is_some() => self.complain(reply.error.unwrap_or_default().message),
+            Job::Trials => self.tuning.trials = reply.spreads,
+            _ => {
+                let fitted_to = job.scenario.clone();
+                let mut changed = scenario.unwrap_or(job.scenario);
+                for parameter in reply.fitted.iter().flat_map(|fitted| &fitted.parameters) {
+                    changed.model.parameters.set(&parameter.name, significant(parameter.value, 5));
+                }
+                self.edit(None, &mut |document| {
+                    document.forget_texts("model.");
+                    document.scenario = Scenario { view: document.scenario.view.clone(), ..changed.clone() };
+                });
+                let text = if reply.fitted.is_some() {
+                    "The parameters now have their fitted values."
+                } else {
+                    "The model has been changed."
+                };
+                self.tuning.fitted = reply.fitted.map(|fitted| (fitted, fitted_to));
+                self.tell(text, &[Offer::Undo]);
+            }
+        }
+    }
+
+    pub fn select_stretch(&mut self) {
+        self.screen.selecting = true;
+        self.tell("Drag across a quiet stretch of the plot. Or zoom in on one and press Enter.", &[]);
+        self.emit(Effect::Focus(super::pictures::SERIES));
+    }
+
+    pub fn take_noise_from_view(&mut self) {
+        if let Some(window) = self.results.as_ref().map(|results| self.window(results)) {
+            self.take_noise_from(window);
+        }
+    }
+
+    /// Sets the plotted sensor's noise to the scatter of its readings between two times.
+    pub fn take_noise_from(&mut self, times: Extent) {
+        self.screen.selecting = false;
+        let Some(results) = self.results.clone() else { return };
+        let (sensor, timeline) = (results.sensor, &results.timeline);
+        let rows = timeline.row_from(times.0)..timeline.row_from(times.1.next_up());
+        let readings: Vec<f64> = rows.map(|row| timeline.data.z.get(row, sensor)).filter(|z| !z.is_nan()).collect();
+        let Some(noise) = quiet_noise(&readings).map(|noise| significant(noise, 3)) else {
+            return self
+                .complain("That stretch does not show the noise. Select more readings, which are not all the same.");
+        };
+        let model = &self.scenario().model;
+        match model.r.get(sensor, sensor).map(Cell::text).filter(|name| model.parameters.get(name).is_some()) {
+            Some(name) => self.type_parameter(&name, &exact(noise)),
+            None => self.set_cell(Field::R, sensor, sensor, Cell::Number(noise)),
+        }
+        self.end_edit();
+        let sigma = Format::BRIEF.related(noise.sqrt());
+        self.tell(
+            format!(
+                "From {}, the error in measurement is {} (σ {sigma}).",
+                count(readings.len(), "reading"),
+                exact(noise)
+            ),
+            &[Offer::Undo],
+        );
+    }
+
+    pub fn toggle_pin(&mut self) {
+        self.tuning.pinned = if self.tuning.pinned.is_some() { None } else { self.results.clone() };
+    }
+
+    pub fn run_trials(&mut self) {
+        self.start_here(Request {
+            index: self.results.as_ref().map_or(0, |results| results.state),
+            ..Request::new(Job::Trials)
+        });
+    }
+}

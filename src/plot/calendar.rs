@@ -1,0 +1,106 @@
+//! Times as dates: labels for a row, and ticks on round hours, days, months and years.
+
+use jiff::civil::DateTime;
+use jiff::tz::Offset;
+use jiff::{Timestamp, civil};
+
+use super::Scale;
+use super::scale::round_step;
+use crate::scenario::{Clock, Data};
+
+const DAY: f64 = 86_400.0;
+const MONTH: f64 = 30.44 * DAY;
+const MONTHS: [&str; 12] = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+
+pub struct Calendar<'a> {
+    data: &'a Data,
+    per_second: f64,
+}
+
+impl<'a> Calendar<'a> {
+    /// None when the times are plain numbers.
+    pub fn of(data: &'a Data) -> Option<Calendar<'a>> {
+        data.clock.per_second().filter(|_| !data.t.is_empty()).map(|per_second| Calendar { data, per_second })
+    }
+
+    fn offset(&self, time: f64) -> f64 {
+        let offsets = &self.data.offsets;
+        offsets
+            .get(offsets.partition_point(|&(from, _)| from <= time).saturating_sub(1))
+            .map_or(0.0, |&(_, offset)| offset.into())
+    }
+
+    /// Seconds since 1970 on the file's own wall clock.
+    fn wall(&self, time: f64) -> f64 {
+        time / self.per_second + self.offset(time)
+    }
+
+    /// As fine as `step`, a time in the units of `t`, calls for.
+    pub fn label(&self, time: f64, step: f64) -> Option<String> {
+        let (moment, step) = (civil_time(self.wall(time))?, step / self.per_second);
+        Some(match self.data.clock {
+            Clock::TimeOfDay => clock_time(moment, step),
+            _ if step >= DAY && self.wall(time) % DAY == 0.0 => full_date(moment),
+            _ => format!("{} {}", full_date(moment), clock_time(moment, step)),
+        })
+    }
+
+    /// The ticks, and what they leave unsaid: the day or the year that the axis starts in.
+    pub fn ticks(&self, scale: Scale) -> Option<(Vec<(f64, String)>, String)> {
+        let (from, to) = (self.wall(scale.values.0), self.wall(scale.values.1));
+        let least = 78.0 * (to - from) / scale.length();
+        let (first, dated) = (civil_time(from)?, self.data.clock != Clock::TimeOfDay);
+        let mut ticks = Vec::new();
+        let mut add = |wall: f64, label: String| {
+            let time = (wall - self.offset((wall - self.offset(scale.values.0)) * self.per_second)) * self.per_second;
+            ticks.extend(scale.values.contains(time).then_some((time, label)));
+        };
+
+        if least > 14.0 * DAY {
+            let step = [1, 2, 3, 6].into_iter().find(|&months| f64::from(months) * MONTH >= least);
+            let step = step.unwrap_or_else(|| 12 * round_step(least / MONTH / 12.0).clamp(1.0, 1e4) as i32);
+            let start = (12 * i32::from(first.year()) + i32::from(first.month()) - 1).div_euclid(step);
+            for month in (0..40).map(|k| (start + k) * step) {
+                let (year, month) = (month.div_euclid(12), month.rem_euclid(12));
+                let Some(day) =
+                    i16::try_from(year).ok().and_then(|year| civil::Date::new(year, month as i8 + 1, 1).ok())
+                else {
+                    break;
+                };
+                let wall = day.duration_since(civil::date(1970, 1, 1)).as_secs() as f64;
+                add(wall, if step >= 12 { year.to_string() } else { format!("{} {year}", MONTHS[month as usize]) });
+            }
+            return Some((ticks, String::new()));
+        }
+        let clock_steps =
+            [1.0, 2.0, 5.0, 15.0, 30.0, 60.0, 120.0, 300.0, 900.0, 1800.0, 3600.0, 10_800.0, 21_600.0, 43_200.0];
+        let mut steps = clock_steps.into_iter().chain([1.0, 2.0, 4.0, 7.0, 14.0].map(|days| days * DAY));
+        let step = if least < 0.5 { round_step(least.max(1e-3)) } else { steps.find(|&step| step >= least)? };
+        for wall in (0..40).map(|k| ((from / step).floor() + f64::from(k)) * step) {
+            let moment = civil_time(wall)?;
+            let day = || format!("{} {}", moment.day(), MONTHS[moment.month() as usize - 1]);
+            add(wall, if dated && wall % DAY == 0.0 { day() } else { clock_time(moment, step) });
+        }
+        let context = if step >= DAY { first.year().to_string() } else { full_date(first) };
+        Some((ticks, if dated { format!(", from {context}") } else { String::new() }))
+    }
+}
+
+fn civil_time(seconds: f64) -> Option<DateTime> {
+    Timestamp::from_millisecond((seconds * 1e3).round() as i64).ok().map(|moment| Offset::UTC.to_datetime(moment))
+}
+
+fn full_date(moment: DateTime) -> String {
+    format!("{}-{:02}-{:02}", moment.year(), moment.month(), moment.day())
+}
+
+fn clock_time(moment: DateTime, step: f64) -> String {
+    let mut text = format!("{:02}:{:02}", moment.hour(), moment.minute());
+    if step < 60.0 || moment.second() != 0 {
+        text += &format!(":{:02}", moment.second());
+    }
+    if step < 1.0 {
+        text += &format!(".{:03}", moment.millisecond());
+    }
+    text
+}

@@ -1,0 +1,91 @@
+//! Two states together, as ellipses that move with the calculation.
+
+use kalman_filter::Gaussian;
+
+use super::{Bell, Extent, Moment, Plot, Shape, Size};
+
+/// Ellipses reach two standard deviations along each axis, like the band.
+const SIGMAS: f64 = 2.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Blob {
+    pub axes: [Bell; 2],
+    pub covariance: f64,
+}
+
+impl Blob {
+    pub fn of(gaussian: &Gaussian, states: [usize; 2]) -> Blob {
+        let axes = states.map(|i| Bell { mean: gaussian.x[i], variance: gaussian.p[(i, i)] });
+        Blob { axes, covariance: gaussian.p[(states[0], states[1])] }
+    }
+
+    pub fn is_known(self) -> bool {
+        self.axes.iter().all(|axis| axis.is_known())
+    }
+}
+
+/// The shape of `spread`, drawn round the mean of `centre`.
+pub fn ellipse(plot: &Plot, centre: Blob, spread: Blob) -> Shape {
+    let [sx, sy] = [plot.x.scale.slope(), plot.y.scale.slope()];
+    let (a, b, c) = (spread.axes[0].variance * sx * sx, spread.covariance * sx * sy, spread.axes[1].variance * sy * sy);
+    // The eigenvalues of [[a, b], [b, c]]. The angle stays within 45°, so that a near circle never spins.
+    let angle = if a == c {
+        std::f64::consts::FRAC_PI_4 * b.signum() * f64::from(b != 0.0)
+    } else {
+        (2.0 * b / (a - c)).atan() / 2.0
+    };
+    let (sin, cos) = angle.sin_cos();
+    let along = a * cos * cos + 2.0 * b * sin * cos + c * sin * sin;
+    let radii = [along, a + c - along].map(|variance| (SIGMAS * variance.max(0.0).sqrt()).max(0.3));
+    Shape::Ellipse { centre: plot.at(centre.axes[0].mean, centre.axes[1].mean), radii, angle }
+}
+
+/// `reading` has an unknown mean along any axis that no sensor reads. It is then a strip.
+pub fn ellipses(size: Size, names: [&str; 2], same_units: bool, moment: &Moment<Blob>, reading: Blob) -> Plot {
+    let all: Vec<Blob> = [moment.previous, moment.prior, reading].into_iter().chain(moment.posterior).collect();
+    let extent = |axis: usize| {
+        let settled = moment.posterior.unwrap_or(moment.prior).axes[axis].reach(SIGMAS);
+        let means = Extent::of(all.iter().map(|blob| blob.axes[axis].mean)).union(settled);
+        means
+            .reaching_for(all.iter().map(|blob| blob.axes[axis].reach(SIGMAS)).fold(means, Extent::union), 3.0)
+            .padded()
+    };
+    let mut plot = if same_units {
+        Plot::square(size, extent(0), extent(1), names)
+    } else {
+        Plot::new(size, extent(0), Some(extent(1)), names)
+    };
+
+    let ([centre, width], after) = moment.shown();
+    if centre.is_known() && width.is_known() {
+        plot.add("curve prediction", ellipse(&plot, centre, width));
+    }
+    if reading.is_known() {
+        plot.add("curve reading", ellipse(&plot, reading, reading));
+    } else if reading.axes.iter().any(|axis| axis.is_known()) {
+        let side = |axis: usize, whole: Extent| {
+            if reading.axes[axis].is_known() {
+                reading.axes[axis].reach(SIGMAS)
+            } else {
+                whole.scaled(1.2, whole.middle())
+            }
+        };
+        let (x, y) = (side(0, plot.x.scale.values), side(1, plot.y.scale.values));
+        plot.add(
+            "curve reading",
+            Shape::Area([(x.0, y.0), (x.1, y.0), (x.1, y.1), (x.0, y.1)].map(|(x, y)| plot.at(x, y)).into()),
+        );
+    }
+    let [centre, width] = after.unwrap_or([centre, width]);
+    if centre.is_known() {
+        let shape = ellipse(&plot, centre, if width.is_known() { width } else { centre });
+        plot.add(if after.is_some() { "curve estimate" } else { "curve estimate waiting" }, shape);
+    }
+    if let Some(posterior) = moment.posterior.filter(|posterior| moment.shows_gain() && posterior.is_known()) {
+        let point = |blob: Blob| plot.at(blob.axes[0].mean, blob.axes[1].mean);
+        let (from, to) = (point(if moment.prior.is_known() { moment.prior } else { posterior }), point(posterior));
+        plot.add("lever gain", Shape::Line(vec![from, to]));
+        plot.add("point gain", Shape::Marker(to));
+    }
+    plot
+}

@@ -1,0 +1,121 @@
+//! Pictures as plain data: scales, ticks and marks in pixels. Drawing them is the view's job.
+
+mod bells;
+mod calendar;
+mod decimate;
+mod ellipses;
+mod scale;
+mod timeline;
+
+pub use bells::{Bell, Moment, bells};
+pub use calendar::Calendar;
+pub use decimate::{Bucket, band, buckets, dots, line};
+pub use ellipses::{Blob, ellipse, ellipses};
+pub use scale::{Extent, Scale};
+pub use timeline::Timeline;
+
+pub type Point = [f64; 2];
+
+/// Width and height.
+pub type Size = [f64; 2];
+
+#[derive(Clone, Debug)]
+pub struct Axis {
+    pub scale: Scale,
+    /// Values and their labels.
+    pub ticks: Vec<(f64, String)>,
+    pub name: String,
+}
+
+#[derive(Clone, Debug)]
+pub enum Shape {
+    Line(Vec<Point>),
+    Area(Vec<Point>),
+    /// Separate strokes with round ends. One of no length is a dot.
+    Strokes(Vec<[Point; 2]>),
+    /// A unit bell or circle, moved into place, so that it can glide from one calculation to the next.
+    Bell {
+        centre: Point,
+        size: Size,
+    },
+    Ellipse {
+        centre: Point,
+        radii: Size,
+        angle: f64,
+    },
+    Marker(Point),
+    Label(Point, String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Mark {
+    /// Class names: how it is drawn, then which quantity it is.
+    pub style: &'static str,
+    pub shape: Shape,
+}
+
+#[derive(Clone, Debug)]
+pub struct Plot {
+    pub size: Size,
+    pub x: Axis,
+    pub y: Axis,
+    pub marks: Vec<Mark>,
+    /// Whether the rows are so close that dots must be small.
+    pub crowded: bool,
+}
+
+/// The space round the marks, in pixels: for the vertical axis's name above, and for ticks and a name below.
+const TOP: f64 = 22.0;
+const BOTTOM: f64 = 36.0;
+const RIGHT: f64 = 14.0;
+const DIGIT_WIDTH: f64 = 7.0;
+
+impl Plot {
+    /// Without `y` there is no vertical axis, and heights run from 0 to 1.
+    pub fn new(size: Size, x: Extent, y: Option<Extent>, names: [&str; 2]) -> Plot {
+        let vertical = Scale::new(y.unwrap_or(Extent(0.0, 1.0)), [size[1] - BOTTOM, TOP]);
+        let ticks = if y.is_some() { vertical.ticks(34.0) } else { Vec::new() };
+        // Room for at least five characters, so that the frame seldom moves when the labels change.
+        let widest = ticks.iter().map(|(_, label)| label.chars().count().max(5)).max().unwrap_or(0);
+        let horizontal = Scale::new(x, [10.0 + DIGIT_WIDTH * widest as f64, size[0] - RIGHT]);
+        Plot {
+            size,
+            x: Axis { scale: horizontal, ticks: horizontal.spaced_ticks(), name: names[0].into() },
+            y: Axis { scale: vertical, ticks, name: names[1].into() },
+            marks: Vec::new(),
+            crowded: false,
+        }
+    }
+
+    /// Likewise, with a metre as long across as it is up.
+    pub fn square(size: Size, x: Extent, y: Extent, names: [&str; 2]) -> Plot {
+        let first = Plot::new(size, x, Some(y), names);
+        let [across, up] = [first.x.scale, first.y.scale].map(|scale| scale.slope().abs());
+        let slope = across.min(up);
+        Plot::new(size, x.scaled(across / slope, x.middle()), Some(y.scaled(up / slope, y.middle())), names)
+    }
+
+    pub fn at(&self, x: f64, y: f64) -> Point {
+        [self.x.scale.pixel(x), self.y.scale.pixel(y)]
+    }
+
+    pub fn add(&mut self, style: &'static str, shape: Shape) {
+        self.marks.push(Mark { style, shape });
+    }
+
+    /// Left, top, right and bottom of the area that holds the marks.
+    pub fn frame(&self) -> [f64; 4] {
+        [self.x.scale.pixels[0], self.y.scale.pixels[1], self.x.scale.pixels[1], self.y.scale.pixels[0]]
+    }
+
+    /// The full height of the frame between two horizontal pixels.
+    pub fn strip(&self, from: f64, to: f64) -> Shape {
+        let [_, top, _, bottom] = self.frame();
+        Shape::Area(vec![[from, top], [to, top], [to, bottom], [from, bottom]])
+    }
+
+    pub fn upright(&self, x: f64) -> Shape {
+        let ([_, top, _, bottom], x) = (self.frame(), self.x.scale.pixel(x));
+        Shape::Line(vec![[x, top], [x, bottom]])
+    }
+}

@@ -1,0 +1,73 @@
+//! The element's properties and methods, for scripts on the host page.
+
+use kalman_api::js_error;
+use kalman_playground::json;
+use kalman_playground::playground::{Document, Move};
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+use crate::page::Page;
+
+/// Where the reader is, counted from 1, and the estimate once that row is done.
+#[derive(Serialize)]
+struct Position<'a> {
+    measurement: usize,
+    measurements: usize,
+    calculation: usize,
+    backward: bool,
+    estimate: &'a [f64],
+    variances: Vec<f64>,
+}
+
+#[wasm_bindgen]
+impl Page {
+    /// JSON, naming the current step.
+    pub fn scenario(&self) -> Option<String> {
+        self.failure.is_none().then(|| self.state.scenario_here().to_json())
+    }
+
+    pub fn set_scenario(&mut self, scenario: &JsValue) -> Result<(), JsValue> {
+        let mut scenario = kalman_api::scenario(scenario).map_err(|error| js_error(&error))?;
+        scenario.view.inherit(self.state.view());
+        self.state.replace(Document::new(scenario));
+        (self.state.authored, self.failure) = (true, None);
+        Ok(())
+    }
+
+    pub fn set_attribute(&mut self, name: &str, value: &str) -> Result<(), JsValue> {
+        self.state.set_attribute(name, value).map_err(|error| {
+            self.state.complain(&error.message);
+            js_error(&error)
+        })
+    }
+
+    /// Why the scenario does not run, if it does not.
+    pub fn problem(&self) -> JsValue {
+        self.state.problem.as_ref().map_or(JsValue::UNDEFINED, js_error)
+    }
+
+    /// JSON.
+    pub fn position(&self) -> Option<String> {
+        let (working, results) = self.state.working().zip(self.state.results.as_ref())?;
+        let after = &working.record.posterior;
+        Some(json::to_text(&Position {
+            measurement: working.record.row + 1,
+            measurements: results.rows(),
+            calculation: working.count_done(),
+            backward: working.backward,
+            estimate: after.x.as_slice(),
+            variances: (0..after.x.len()).map(|i| after.p[(i, i)]).collect(),
+        }))
+    }
+
+    pub fn step(&mut self, forward: bool, whole_measurement: bool) {
+        let moves =
+            [[Move::PreviousCalculation, Move::PreviousMeasurement], [Move::NextCalculation, Move::NextMeasurement]];
+        self.state.finish_work();
+        self.state.step(moves[usize::from(forward)][usize::from(whole_measurement)]);
+    }
+
+    pub fn go_to(&mut self, measurement: usize, calculation: Option<usize>) {
+        self.state.go_to(measurement, calculation, false);
+    }
+}

@@ -1,0 +1,135 @@
+//! One playground in a document: opening it, drawing it and passing events to it.
+
+use kalman_api::js_error;
+use kalman_playground::playground::{Document, Offer, Playground};
+use kalman_playground::view::{self, Drawn};
+use kalman_playground::{Error, json};
+use wasm_bindgen::prelude::*;
+use web_sys::Element;
+
+use crate::{events, patch};
+
+#[wasm_bindgen]
+pub fn styles() -> String {
+    view::STYLES.into()
+}
+
+#[wasm_bindgen]
+pub struct Page {
+    pub(crate) state: Playground,
+    /// Why there is no scenario to show.
+    pub(crate) failure: Option<Error>,
+    mount: Element,
+    drawn: Drawn,
+    typing: Option<Element>,
+}
+
+#[wasm_bindgen]
+impl Page {
+    /// `folder` holds the playground's files, and `page` is the one that links open.
+    #[wasm_bindgen(constructor)]
+    pub fn new(mount: Element, folder: String, page: String) -> Page {
+        let mut state = Playground::default();
+        (state.sharing.folder, state.sharing.page) = (folder, page);
+        Page { state, failure: None, mount, drawn: Drawn::default(), typing: None }
+    }
+
+    /// `attributes` is a JSON object. `inline` is a scenario from inside the element or from its `src`.
+    pub fn open(&mut self, attributes: &str, inline: Option<String>) -> Result<(), JsValue> {
+        self.failure = None;
+        let opened = json::from_text(attributes)
+            .and_then(|attributes| self.state.open_attributes(&attributes, inline.as_deref()));
+        opened.map_err(|error| js_error(&error))
+    }
+
+    /// Opening is not an edit, so it is neither stored nor announced.
+    pub fn opened(&mut self) {
+        self.state.take_effects();
+    }
+
+    pub fn has_scenario(&self) -> bool {
+        self.failure.is_none()
+    }
+
+    /// Shows why a scenario could not even be fetched.
+    pub fn fail(&mut self, message: &str) {
+        self.failure = Some(Error::new("src", message));
+    }
+
+    /// Brings back work that the browser kept.
+    pub fn restore(&mut self, saved: &str, bulk: Option<Vec<u8>>) {
+        match Document::restore(saved, bulk.as_deref()) {
+            Ok(document) => {
+                self.state.show(document);
+                self.failure = None;
+            }
+            Err(error) => self.state.complain(format!("Your earlier work could not be brought back. {error}")),
+        }
+    }
+
+    pub fn saved(&self) -> String {
+        self.state.saved()
+    }
+
+    pub fn complain(&mut self, message: &str) {
+        self.state.complain(message);
+    }
+
+    pub fn mention_own_work(&mut self) {
+        self.state.tell("This is a shared link. Your own work is kept apart.", &[Offer::OwnWork]);
+    }
+
+    /// Returns whether any handler took the event.
+    pub fn handle(&mut self, event: &web_sys::Event) -> bool {
+        let Some(target) = event.target().and_then(|target| target.dyn_into::<Element>().ok()) else { return false };
+        let (kind, mut handled) = (event.type_(), false);
+        for (holder, number) in events::handlers(event, &target) {
+            let Some((handler, decoded)) = self.drawn.handlers.get(number).zip(events::decode(event, &target, &holder))
+            else {
+                break;
+            };
+            self.typing = (kind == "input").then(|| target.clone());
+            handler(&mut self.state, &decoded);
+            handled = true;
+            if decoded.used.get() {
+                // Slides round the playground must not turn on a key that it has used.
+                event.prevent_default();
+                event.stop_propagation();
+            }
+            // Only a key that nothing has used travels on outwards.
+            if decoded.used.get() || kind != "keydown" {
+                break;
+            }
+        }
+        handled
+    }
+
+    /// One slice of the run. Returns whether more is left.
+    pub fn work(&mut self) -> bool {
+        self.state.work()
+    }
+
+    pub fn draw(&mut self) -> Result<(), JsValue> {
+        let drawn = self.failure.as_ref().map_or_else(|| view::draw(&self.state), view::draw_failure);
+        let before = std::mem::replace(&mut self.drawn, drawn);
+        let typing = self.typing.take();
+        if before.html == self.drawn.html {
+            Ok(())
+        } else {
+            patch::patch(&self.mount, &self.drawn.html, typing.as_ref())
+        }
+    }
+
+    pub fn resized(&mut self, id: &str, width: f64, height: f64) {
+        self.state.screen.sizes.set(id, [width.round(), height.round()]);
+    }
+
+    /// Milliseconds until [`Page::play_on`] is due, while playing.
+    pub fn play_delay(&self) -> Option<u32> {
+        self.state.playing.then(|| self.state.play_delay())
+    }
+
+    pub fn play_on(&mut self) {
+        self.state.play_on();
+    }
+}

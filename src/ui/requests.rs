@@ -1,0 +1,87 @@
+//! What the playground asks of the browser, and the answers: files, storage, the clipboard and long jobs.
+
+use kalman_playground::playground::{Attachment, Running};
+use kalman_playground::{Error, Scenario, json};
+use wasm_bindgen::prelude::*;
+
+use crate::page::Page;
+
+impl Page {
+    fn job(&self, id: u32) -> Option<&Running> {
+        self.state.jobs.iter().find(|job| job.id == id)
+    }
+}
+
+#[wasm_bindgen]
+impl Page {
+    /// A JSON list.
+    pub fn take_effects(&mut self) -> String {
+        json::to_text(&self.state.take_effects())
+    }
+
+    /// JSON, or nothing if the job is no longer wanted.
+    pub fn job_request(&self, id: u32) -> Option<String> {
+        self.job(id).map(|job| json::to_text(&job.request))
+    }
+
+    pub fn job_scenario(&self, id: u32) -> Vec<u8> {
+        self.job(id).map(|job| job.scenario.pack()).unwrap_or_default()
+    }
+
+    /// A file's number, pasted text, or undefined.
+    pub fn job_attachment(&self, id: u32) -> JsValue {
+        match self.job(id).map(|job| &job.attachment) {
+            Some(Attachment::File(file)) => (*file).into(),
+            Some(Attachment::Text(text)) => text.into(),
+            _ => JsValue::UNDEFINED,
+        }
+    }
+
+    /// Returns whether the job is still wanted.
+    pub fn job_progress(&mut self, id: u32, share: f64) -> bool {
+        self.state.report_progress(id, share)
+    }
+
+    pub fn job_done(&mut self, id: u32, reply: &str, scenario: Option<Vec<u8>>) {
+        let read = || Ok((json::from_text(reply)?, scenario.as_deref().map(Scenario::unpack).transpose()?));
+        self.state.finish_job(id, read());
+    }
+
+    pub fn job_failed(&mut self, id: u32, message: &str) {
+        self.state.finish_job(id, Err(Error::new("", message)));
+    }
+
+    pub fn open_file(&mut self, id: u32, name: &str, bytes: f64) {
+        self.state.open_file(id, name, bytes);
+    }
+
+    pub fn open_scenario_file(&mut self, name: &str, text: &str) {
+        self.state.open_scenario(Scenario::from_json(text), name);
+    }
+
+    pub fn file_id(&self) -> Option<u32> {
+        self.state.document.file.as_ref()?.id
+    }
+
+    /// Whether the series are stored apart from [`Page::saved`].
+    pub fn has_bulk(&self) -> bool {
+        self.state.has_bulk()
+    }
+
+    /// Whether they have changed since the last time this was asked.
+    pub fn bulk_changed(&mut self) -> bool {
+        self.state.bulk_changed()
+    }
+
+    pub fn bulk(&self) -> Vec<u8> {
+        self.state.scenario().pack()
+    }
+
+    pub fn copied(&mut self, worked: bool) {
+        self.state.copied(worked);
+    }
+
+    pub fn show_text(&mut self, name: String, text: String) {
+        self.state.show_text("The playground as one page", name, text);
+    }
+}

@@ -1,0 +1,109 @@
+//! Is it working? A verdict, and the evidence for it.
+
+use maud::{Markup, html};
+
+use crate::analysis::{Diagnosis, Verdict};
+use crate::explain::Format;
+use crate::jobs::Job;
+use crate::playground::pictures::{CORRELATION, HISTOGRAM, INNOVATIONS};
+use crate::playground::{Effect, Playground, Results, Tab};
+use crate::view::Page;
+use crate::words::{grouped, list};
+
+fn tone(diagnosis: &Diagnosis) -> &'static str {
+    match diagnosis.verdict {
+        Verdict::TooFew => "unsure",
+        verdict if verdict.is_fault() => "faulty",
+        _ => "sound",
+    }
+}
+
+impl Page<'_> {
+    fn remedy(&self, diagnosis: &Diagnosis) -> Markup {
+        html! { @if let Some(label) = diagnosis.remedy.as_ref().filter(|_| !self.state.view().locks("model")) { (self.button(label, Playground::apply_remedy)) } }
+    }
+
+    /// Beside the model of a loaded file.
+    pub(in crate::view) fn short_verdict(&self) -> Markup {
+        html! {
+            @if let Some(diagnosis) = &self.state.tuning.diagnosis {
+                .verdict.(tone(diagnosis)) #short-verdict {
+                    p {
+                        strong { (diagnosis.headline) } " "
+                        (self.styled_button("link", "Why?", |state| {
+                            state.choose_tab(Tab::Check);
+                            state.emit(Effect::Focus("verdict"));
+                        }))
+                    }
+                    (self.remedy(diagnosis))
+                }
+            }
+        }
+    }
+
+    pub(super) fn check(&self, results: &Results) -> Markup {
+        let Some(diagnosis) = &self.state.tuning.diagnosis else {
+            return self
+                .progress(Job::Diagnose, "Checking")
+                .unwrap_or_else(|| html! { p.aside { "There is no result to check." } });
+        };
+        let scenario = &results.scenario;
+        let hidden: Vec<String> = diagnosis.unobservable.iter().map(|&state| scenario.state_name(state)).collect();
+        let figure = Format { digits: 2, fractions: false };
+        html! {
+            .verdict.(tone(diagnosis)) #verdict tabindex="-1" {
+                p { strong { (diagnosis.headline) } " " (diagnosis.explanation) }
+                (self.remedy(diagnosis))
+            }
+            @if scenario.model.sensors() > 1 { p.aside { "Judged on " (scenario.sensor_name(results.sensor)) ". Choose another above the main plot." } }
+            @if !hidden.is_empty() { p { "These sensors cannot observe " (list(&hidden, "or")) ", however many readings there are." } }
+            @if let Some(steady) = &diagnosis.steady {
+                p {
+                    "The gain settles at " (Format::BRIEF.text(steady.gain)) " from measurement " (grouped(steady.row + 1))
+                    ". That follows from the model alone, and does not show that the estimate is right."
+                }
+            }
+            .frames {
+                (self.frame(INNOVATIONS, "Each innovation in standard deviations, with the band that should hold 95% of them."))
+                (self.frame(CORRELATION, "The autocorrelation of the innovations, with the band that chance would give."))
+                (self.frame(HISTOGRAM, "A histogram of the innovations beside the Gaussian."))
+            }
+            @if !diagnosis.figures.is_empty() {
+                .scroll tabindex="0" role="group" aria-label="Figures" {
+                    table.numbers.figures {
+                        thead { tr { th scope="col" { "Figure" } th scope="col" { "Value" } th scope="col" { "p-value" } th.words scope="col" { "What it tells" } } }
+                        tbody {
+                            @for one in &diagnosis.figures {
+                                tr {
+                                    th scope="row" { (one.name) }
+                                    td { (figure.statistic(one.value).html()) }
+                                    td { @match one.p { Some(p) if p < 0.001 => "< 0.001", Some(p) => (figure.text(p)), None => {} } }
+                                    td.words { (one.meaning) }
+                                }
+                            }
+                        }
+                    }
+                }
+            }
+            (self.plotted_numbers("The autocorrelation and the histogram as numbers", &[
+                ("Autocorrelation, from 1 reading apart", diagnosis.autocorrelation.iter().map(|&value| Some(value)).collect()),
+                ("Density, in even steps from −4 to 4", diagnosis.histogram.iter().map(|&value| Some(value)).collect()),
+            ]))
+        }
+    }
+
+    /// The numbers behind plots that the main table does not cover.
+    pub(super) fn plotted_numbers(&self, title: &str, series: &[(&str, Vec<Option<f64>>)]) -> Markup {
+        html! {
+            details.aside {
+                summary { (title) }
+                dl {
+                    @for (name, values) in series {
+                        dt { (name) }
+                        dd { (values.iter().map(|value| Format::BRIEF.text(value.unwrap_or(f64::NAN))).collect::<Vec<_>>().join(", ")) }
+                    }
+                }
+            }
+        }
+    }
+}

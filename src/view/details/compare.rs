@@ -1,0 +1,81 @@
+//! The smoother, simpler averages, and a pinned run.
+
+use maud::{Markup, html};
+
+use crate::analysis::Baseline;
+use crate::explain::Format;
+use crate::playground::{Effect, Playground, Results};
+use crate::scenario::Field;
+use crate::view::Page;
+use crate::view::figures::BASELINE_NAMES;
+use crate::words::{capitalised, exact};
+
+impl Page<'_> {
+    pub(super) fn compare(&self, results: &Results) -> Markup {
+        let (state, rows) = (self.state, results.rows());
+        let baselines = [Baseline::RunningMean, Baseline::MovingAverage, Baseline::Exponential];
+        let windows = [2, 3, 5, 10, 20, 50, 100, 500].map(|window: usize| (window, format!("{window} readings")));
+        html! {
+            .columns {
+                div {
+                    p.label { "With hindsight" }
+                    (self.checkbox("Smooth, using later data", state.view().smooth, |state, on| state.change_plot(&|view| view.smooth = on)))
+                    p.aside { "The Rauch-Tung-Striebel smoother goes back over the finished run. It cannot be used live." }
+                    @if results.smoother.is_some() {
+                        (self.button("Step through the backward pass", move |state| {
+                            state.go_to(rows.saturating_sub(1), Some(1), true);
+                            state.emit(Effect::Focus("app"));
+                        }))
+                    }
+                }
+                div {
+                    p.label { "Simpler averages" }
+                    @for baseline in baselines {
+                        (self.checkbox(BASELINE_NAMES[baseline as usize], state.tuning.baselines.contains(&baseline), move |state, on| {
+                            state.tuning.baselines.retain(|&shown| shown != baseline);
+                            state.tuning.baselines.extend(on.then_some(baseline));
+                        }))
+                    }
+                    (self.select("Over about", &windows, &state.tuning.window(), |state, window| state.tuning.window = Some(window)))
+                }
+                div {
+                    p.label { "Other settings" }
+                    (self.button(if state.tuning.pinned.is_some() { "Unpin" } else { "Pin this run" }, Playground::toggle_pin))
+                    @match &state.tuning.pinned {
+                        Some(pinned) => (differences(pinned, results)),
+                        None => p.aside { "A pinned run stays on the plot while you change the model." },
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// The two runs' numbers side by side.
+fn differences(pinned: &Results, now: &Results) -> Markup {
+    let runs = [pinned, now];
+    let mut rows = Vec::new();
+    for name in now.scenario.model.parameters.names() {
+        rows.push((
+            name.to_string(),
+            runs.map(|run| run.scenario.model.parameters.get(name).map(|&value| exact(value))),
+        ));
+    }
+    for field in [Field::R, Field::Q].into_iter().filter(|&field| now.scenario.model.shape_of(field) == (1, 1)) {
+        rows.push((
+            capitalised(field.name()),
+            runs.map(|run| run.scenario.model.grid(field).get(0, 0)?.number().map(exact)),
+        ));
+    }
+    rows.push(("Log-likelihood".into(), runs.map(|run| Some(Format::BRIEF.text(run.run.output.log_likelihood)))));
+    html! {
+        table.numbers #pinned {
+            thead { tr { td {} th scope="col" { "Pinned" } th scope="col" { "Now" } } }
+            tbody {
+                @for (name, values) in rows.iter().filter(|(_, values)| values.iter().any(Option::is_some)) {
+                    tr { th scope="row" { (name) } @for value in values { td { (value.as_deref().unwrap_or("–")) } } }
+                }
+            }
+        }
+    }
+}

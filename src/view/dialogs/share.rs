@@ -1,0 +1,109 @@
+//! The link, and the embed with its preview.
+
+use maud::{Markup, html};
+
+use crate::playground::{Dialog, Playground};
+use crate::scenario::{Field, Panel, View};
+use crate::view::Page;
+use crate::view::header::THEMES;
+use crate::words::{capitalised, grouped};
+
+/// Characters that mail and chat programs can be trusted with.
+const SAFE_LENGTH: usize = 2000;
+
+const PANELS: [(Panel, &str); 7] = [
+    (Panel::Header, "Menus"),
+    (Panel::Settings, "Settings"),
+    (Panel::Plot, "Plot"),
+    (Panel::Bells, "Bell curves"),
+    (Panel::Controls, "Stepping buttons"),
+    (Panel::Cards, "Calculation"),
+    (Panel::Details, "Table and tabs"),
+];
+
+fn toggle<T: PartialEq>(list: &mut Vec<T>, item: T, on: bool) {
+    list.retain(|other| *other != item);
+    list.extend(on.then_some(item));
+}
+
+fn change(state: &mut Playground, change: &dyn Fn(&mut View)) {
+    state.change_embed(&|embed| change(&mut embed.view));
+}
+
+impl Page<'_> {
+    /// What to show in place of a link that is not there.
+    fn no_link(&self) -> Markup {
+        html! {
+            @match &self.state.sharing.link {
+                Some(Err(error)) => {
+                    p.mistake { (error.message) }
+                    .actions { (self.styled_button("primary", "Save scenario file", Playground::save_scenario)) }
+                }
+                _ => p.aside { "Making the link…" },
+            }
+        }
+    }
+
+    pub(super) fn share(&self) -> Markup {
+        let sharing = &self.state.sharing;
+        let Some(Ok(fragment)) = &sharing.link else { return self.no_link() };
+        let link = format!("{}#{fragment}", sharing.page);
+        html! {
+            p { "The link holds the model, the measurements and the step you are on. Nothing is uploaded." }
+            @if link.len() > SAFE_LENGTH {
+                .verdict.unsure {
+                    p { "At " (grouped(link.len())) " characters, it may be cut by mail or chat. A file is safer." }
+                    (self.button("Save scenario file", Playground::save_scenario))
+                }
+            }
+            @if !sharing.page.starts_with("http") { p.aside { "This page is a file on your computer, so the link works only here. To pass it on, use Export, Download as one page." } }
+            (self.text_to_copy("Link", &link, 4, self.button("Embed in a course page…", |state| state.open(Dialog::Embed))))
+        }
+    }
+
+    pub(super) fn embed(&self) -> Markup {
+        let (state, embed) = (self.state, &self.state.sharing.embed);
+        let (view, scenario) = (&embed.view, state.scenario());
+        let mut settings = vec![(None, "All".to_string())];
+        let matrices = Field::ALL
+            .into_iter()
+            .filter(|&field| scenario.uses(field))
+            .map(|field| (field.key(), capitalised(field.name())));
+        let parameters = scenario.model.parameters.names().map(|name| (name, name.to_string()));
+        settings.extend(
+            parameters
+                .chain(matrices)
+                .chain([("z", "Measurements".into())])
+                .map(|(key, name)| (Some(vec![key.to_string()]), format!("Only: {name}"))),
+        );
+        let kinds = [(false, "An iframe (Canvas, Moodle, Jupyter)"), (true, "The element (your own site)")];
+        let fragment = state.sharing.link.as_ref().and_then(|link| link.as_ref().ok());
+        html! {
+            .options {
+                @for (panel, name) in PANELS {
+                    (self.checkbox(name, view.shows(panel), move |state, on| change(state, &|view| toggle(view.panels.get_or_insert_default(), panel, on))))
+                }
+            }
+            .options {
+                (self.select("Settings shown", &settings, &view.settings, |state, shown| change(state, &|view| view.settings = shown.clone())))
+                (self.select("Theme", &THEMES, &view.theme, |state, theme| change(state, &|view| view.theme = theme)))
+                (self.notation_choice())
+                @for (key, label) in [("model", "Lock the model"), ("z", "Lock the measurements")] {
+                    (self.checkbox(label, view.locks(key), move |state, on| change(state, &|view| toggle(&mut view.locked, key.into(), on))))
+                }
+                @if !state.sharing.folder.is_empty() {
+                    (self.select("As", &kinds, &embed.as_element, |state, as_element| state.sharing.embed.as_element = as_element))
+                }
+            }
+            @match fragment {
+                Some(fragment) => {
+                    @let height = state.screen.size("preview-frame", [0.0, 620.0])[1];
+                    (self.text_to_copy("Paste this into the page’s HTML", &state.embed_snippet(fragment, height), 3, html! {}))
+                    p.label { "Preview. It opens at the step you are on." }
+                    .preview-frame #preview-frame data-measure { kalman-playground link=(fragment) {} }
+                }
+                None => (self.no_link()),
+            }
+        }
+    }
+}

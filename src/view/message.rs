@@ -1,0 +1,78 @@
+//! The line above the plot: the scenario's title, or whatever the reader most needs to know.
+
+use maud::{Markup, html};
+
+use super::Page;
+use super::widgets::icon;
+use crate::jobs::Job;
+use crate::playground::{Notice, Offer};
+use crate::scenario::Panel;
+use crate::words::grouped;
+
+/// Rejections in a row that suggest a real change rather than outliers.
+const LONG_REJECTION: usize = 5;
+
+impl Page<'_> {
+    pub(super) fn message(&self) -> Markup {
+        let (state, scenario) = (self.state, self.state.scenario());
+        let notice = state.screen.notice.as_ref();
+        let busy = [
+            (Job::Import, "Reading the file"),
+            (Job::Csv, "Writing the table"),
+            (Job::Remedy, "Trying remedies"),
+            (Job::Fit, "Fitting"),
+        ];
+        let titled = state.view().shows(Panel::Header) && !scenario.title.is_empty();
+        let rejection = state
+            .results
+            .as_ref()
+            .map(|results| results.longest_rejection)
+            .filter(|(count, _)| *count >= LONG_REJECTION);
+        html! {
+            .message.reserved[state.view().shows(Panel::Header)] {
+                @if let Some(progress) = busy.into_iter().find_map(|(job, doing)| self.progress(job, doing)) {
+                    (progress)
+                } @else if let Some(notice) = notice.filter(|notice| notice.is_error) {
+                    (self.notice(notice))
+                } @else if let Some(mistake) = state.mistakes().next() {
+                    p.notice.wrong { strong { @if state.results.is_some() { "Out of date. " } @else { "No result. " } } (mistake.message) }
+                } @else if let Some((count, row)) = rejection {
+                    p.notice.warning {
+                        "The gate turned away " (grouped(count)) " readings running, from measurement " (grouped(row + 1))
+                        ". A real change, such as a flood, looks like outliers. "
+                        (self.styled_button("link", "Go there", move |state| state.go_to_row(row)))
+                        @if !state.view().locks("model") {
+                            (self.styled_button("link", "Turn the gate off", |state| state.change(&|scenario| scenario.gate = None)))
+                        }
+                    }
+                } @else if let Some(notice) = notice {
+                    (self.notice(notice))
+                } @else if titled {
+                    p.about { strong { (scenario.title) } " " (scenario.about) }
+                }
+                @if let Some(share) = state.progress() { progress.running max="100" value=((100.0 * share) as u32) aria-label="Filtering" {} }
+            }
+        }
+    }
+
+    pub(super) fn notice(&self, notice: &Notice) -> Markup {
+        html! {
+            p.notice.wrong[notice.is_error] {
+                (notice.text) " "
+                @for &offer in &notice.offers {
+                    @let label = match offer {
+                        Offer::Undo => "Undo",
+                        Offer::Columns => "Check columns",
+                        Offer::Smoother => "Smooth it more",
+                        Offer::OwnWork => "Back to my own work",
+                        Offer::ShowText | Offer::ShowCsv | Offer::ShowOnePage => "Show the text to copy",
+                    };
+                    (self.styled_button("link", label, move |state| state.accept(offer)))
+                }
+                button.quiet.square.dismiss type="button" aria-label="Dismiss" data-click=(self.on(|state, _| state.screen.notice = None)) {
+                    (icon("m4 4 8 8M12 4l-8 8"))
+                }
+            }
+        }
+    }
+}

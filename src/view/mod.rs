@@ -1,0 +1,122 @@
+//! The page as HTML, drawn afresh from the state each time. No arithmetic and no parsing.
+//!
+//! An element names its handler by number, in an attribute such as `data-click="7"`. The browser code patches the
+//! document to match, and calls handlers back with an [`Event`].
+
+mod cards;
+mod controls;
+mod details;
+mod dialogs;
+mod figures;
+mod formula;
+mod header;
+mod keys;
+mod message;
+mod settings;
+mod svg;
+mod widgets;
+
+use maud::{Markup, html};
+use std::cell::{Cell, RefCell};
+
+use crate::error::Error;
+use crate::playground::{Phase, Playground, Working};
+use crate::plot::Point;
+use crate::scenario::{Panel, Theme};
+
+pub const STYLES: &str = concat!(
+    include_str!("../../www/styles/base.css"),
+    include_str!("../../www/styles/layout.css"),
+    include_str!("../../www/styles/settings.css"),
+    include_str!("../../www/styles/cards.css"),
+    include_str!("../../www/styles/details.css"),
+    include_str!("../../www/styles/plot.css"),
+);
+
+#[derive(Default)]
+pub struct Event {
+    /// A box's text, or what was pasted.
+    pub value: String,
+    pub checked: bool,
+    pub key: String,
+    pub shift: bool,
+    /// Ctrl or ⌘.
+    pub command: bool,
+    /// Whether the focus is in something that has its own use for arrows and letters.
+    pub in_field: bool,
+    pub phase: Phase,
+    /// Where in the element, from 0 to 1 each way.
+    pub at: Point,
+    pub wheel: f64,
+    /// Set by a handler that has dealt with a key, a paste or the wheel, so that the browser does not.
+    pub used: Cell<bool>,
+}
+
+impl Event {
+    fn number(&self) -> f64 {
+        self.value.parse().unwrap_or(0.0)
+    }
+}
+
+pub type Handler = Box<dyn Fn(&mut Playground, &Event)>;
+
+#[derive(Default)]
+pub struct Drawn {
+    pub html: String,
+    pub handlers: Vec<Handler>,
+}
+
+/// One drawing under way.
+struct Page<'a> {
+    state: &'a Playground,
+    working: Option<Working>,
+    handlers: RefCell<Vec<Handler>>,
+}
+
+impl Page<'_> {
+    fn on(&self, handler: impl Fn(&mut Playground, &Event) + 'static) -> usize {
+        self.register(Box::new(handler))
+    }
+
+    fn register(&self, handler: Handler) -> usize {
+        let mut handlers = self.handlers.borrow_mut();
+        handlers.push(handler);
+        handlers.len() - 1
+    }
+
+    fn whole(&self) -> Markup {
+        let (view, stale) = (self.state.view(), self.state.mistakes().next().is_some());
+        let theme = match view.theme {
+            Theme::Auto => None,
+            Theme::Light => Some("light"),
+            Theme::Dark => Some("dark"),
+        };
+        html! {
+            #app.app.projector[view.projector] data-theme=[theme] tabindex="-1" data-keydown=(self.on(keys::anywhere))
+                data-focusin=(self.on(|state, _| state.screen.menu = None)) data-focusout=(self.on(|state, _| state.end_edit())) {
+                .panels.stale[stale].beside-cards[view.shows(Panel::Cards) || view.shows(Panel::Plot)] {
+                    @if view.shows(Panel::Header) { (self.header()) }
+                    (self.message())
+                    @if view.shows(Panel::Plot) { (self.series_figure()) }
+                    @if view.shows(Panel::Bells) { (self.bells_figure()) }
+                    @if view.shows(Panel::Controls) { (self.controls()) }
+                    @if view.shows(Panel::Cards) { (self.cards()) }
+                    @if view.shows(Panel::Settings) { (self.settings()) }
+                    @if view.shows(Panel::Details) { (self.details()) }
+                }
+                (self.dialog())
+            }
+        }
+    }
+}
+
+pub fn draw(state: &Playground) -> Drawn {
+    let page = Page { state, working: state.working(), handlers: RefCell::default() };
+    Drawn { html: page.whole().0, handlers: page.handlers.into_inner() }
+}
+
+/// In place of a playground whose scenario could not be read.
+pub fn draw_failure(error: &Error) -> Drawn {
+    let html = html! { #app.app { p.failure role="alert" { strong { "This Kalman playground cannot open. " } (error.message) } } };
+    Drawn { html: html.0, handlers: Vec::new() }
+}

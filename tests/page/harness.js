@@ -1,0 +1,236 @@
+// Browsers, a static server, and ways to read and work the playground as a user would.
+import { execFileSync } from "node:child_process";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { extname, join, normalize } from "node:path";
+import { after, before, describe } from "node:test";
+import { fileURLToPath } from "node:url";
+import puppeteer from "puppeteer-core";
+
+export const project = fileURLToPath(new URL("../..", import.meta.url));
+export const dist = join(project, "dist");
+
+const TYPES = {
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript",
+  ".mjs": "text/javascript",
+  ".css": "text/css",
+  ".json": "application/json",
+  ".wasm": "application/wasm",
+};
+
+/** Serves `folder` under `prefix`, and `pages` (path to HTML) beside it. `headers(path)` may add or replace headers. */
+export async function serve({ folder = dist, prefix = "/", pages = {}, headers = () => ({}) } = {}) {
+  const requests = [];
+  const server = createServer(async (request, response) => {
+    const path = normalize(new URL(request.url, "http://localhost").pathname).replace(/\/$/, "/index.html");
+    requests.push(path);
+    const file = () => (path.startsWith(prefix) ? readFile(join(folder, path.slice(prefix.length))).catch(() => null) : null);
+    const body = pages[path] ?? (await file());
+    const usual = { "content-type": TYPES[extname(path)] ?? "application/octet-stream", "access-control-allow-origin": "*" };
+    response.writeHead(body === null ? 404 : 200, { ...usual, ...headers(path) }).end(body);
+  });
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  server.unref();
+  const origin = `http://127.0.0.1:${server.address().port}`;
+  return { origin, url: origin + prefix, pages, requests };
+}
+
+function onPath(...names) {
+  try {
+    return execFileSync("sh", ["-c", names.map((name) => `command -v ${name}`).join(" || ")], { encoding: "utf8" }).trim();
+  } catch {
+    return undefined;
+  }
+}
+
+const QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
+const BROWSERS = {
+  firefox: { browser: "firefox", executablePath: onPath("firefox") },
+  chromium: {
+    executablePath: onPath("chromium", "chromium-browser", "google-chrome"),
+    args: [...QUIET, ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])],
+  },
+};
+
+export const launch = (name) => puppeteer.launch({ headless: true, ...BROWSERS[name] });
+
+/** Declares the same tests for each browser. Outside CI, one that is not installed is skipped; BROWSER picks one. */
+export function inEachBrowser(title, declare) {
+  for (const name of Object.keys(BROWSERS).filter((name) => (process.env.BROWSER ?? name) === name)) {
+    describe(`${title} (${name})`, { skip: !BROWSERS[name].executablePath && !process.env.CI && "not installed" }, () => {
+      let browser;
+      before(async () => (browser = await launch(name)));
+      after(() => browser.close());
+
+      /** A tab with storage of its own, closed with the test. Any uncaught error in it fails the test. */
+      async function newTab(test, { width = 1366, height = 768 } = {}) {
+        const context = await browser.createBrowserContext();
+        const tab = await context.newPage();
+        const errors = [];
+        tab.on("pageerror", (error) => errors.push(error));
+        tab.setDefaultTimeout(20_000);
+        await tab.setViewport({ width, height });
+        test.after(async () => {
+          await context.close();
+          if (errors.length > 0) throw errors[0];
+        });
+        return tab;
+      }
+
+      async function open(test, url, size) {
+        const tab = await newTab(test, size);
+        await tab.goto(url);
+        return Playground.in(tab);
+      }
+      declare({ name, newTab, open });
+    });
+  }
+}
+
+/** One `<kalman-playground>` in a tab or a frame. */
+export class Playground {
+  static async in(frame, selector = "kalman-playground") {
+    const host = await frame.waitForSelector(selector);
+    await host.evaluate((element) => customElements.whenDefined("kalman-playground").then(() => element.ready));
+    const playground = Object.assign(new Playground(), { host, tab: frame.page?.() ?? frame });
+    await playground.drawn();
+    return playground;
+  }
+
+  async reloaded() {
+    await this.tab.reload();
+    return Playground.in(this.tab);
+  }
+
+  drawn() {
+    return this.host.evaluate(() => new Promise((resolve) => {
+      requestAnimationFrame(() => requestAnimationFrame(resolve));
+      // A frame that is out of sight gets no animation frames.
+      setTimeout(resolve, 200);
+    }));
+  }
+
+  /** Polls until `check` gives something truthy, and returns that. */
+  async until(check, what = check.toString()) {
+    for (const end = Date.now() + 30_000; Date.now() < end; await new Promise((resolve) => setTimeout(resolve, 25))) {
+      const found = await check();
+      if (found) return found;
+    }
+    throw new Error(`Timed out waiting for ${what}. The message line says: ${await this.text(".message")}`);
+  }
+
+  find(selector) {
+    return this.until(async () => (await this.host.evaluateHandle((host, s) => host.shadowRoot.querySelector(s), selector)).asElement(), selector);
+  }
+
+  /** A control, by the name that a user sees or hears. Inside an open dialog, only its own count. */
+  control(name) {
+    const search = (host, name) => {
+      const scope = host.shadowRoot.querySelector("dialog[open]") ?? host.shadowRoot;
+      const nameOf = (control) => control.getAttribute("aria-label") ?? (control.labels?.[0] ?? control).textContent.trim();
+      return [...scope.querySelectorAll("button, input, select, textarea")].find((control) => nameOf(control) === name) ?? null;
+    };
+    return this.until(async () => (await this.host.evaluateHandle(search, name)).asElement(), name);
+  }
+
+  async press(name, times = 1) {
+    for (let count = 0; count < times; count++) await (await this.control(name)).click();
+  }
+
+  /** Replaces a box's text, key by key. */
+  async type(name, text) {
+    const box = await this.control(name);
+    await box.evaluate((box) => (box.focus(), box.select()));
+    await this.tab.keyboard.press("Backspace");
+    await this.tab.keyboard.type(text);
+  }
+
+  /** As the browser does it: the page may take the paste, and otherwise the text goes into the box. */
+  async paste(name, text) {
+    await (await this.control(name)).evaluate((box, text) => {
+      box.focus();
+      const event = new ClipboardEvent("paste", { bubbles: true, cancelable: true, composed: true, clipboardData: new DataTransfer() });
+      event.clipboardData.setData("text/plain", text);
+      if (!box.dispatchEvent(event)) return;
+      box.value = text;
+      box.dispatchEvent(new InputEvent("input", { bubbles: true }));
+    }, text);
+  }
+
+  async choose(name, option) {
+    const select = await this.control(name);
+    await select.select(await select.evaluate((select, option) => [...select.options].find(({ text }) => text === option).value, option));
+  }
+
+  async value(name) {
+    return (await this.control(name)).evaluate((control) => control.selectedOptions?.[0]?.text ?? control.value);
+  }
+
+  async example(title) {
+    await this.press("Examples");
+    await this.press(title);
+    await this.drawn();
+  }
+
+  async load(path) {
+    await (await this.find("input[type=file]")).uploadFile(path);
+  }
+
+  drop(name, text) {
+    return this.host.evaluate((host, name, text) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([text], name));
+      host.shadowRoot.querySelector(".app").dispatchEvent(new DragEvent("drop", { bubbles: true, cancelable: true, dataTransfer }));
+    }, name, text);
+  }
+
+  /** The text of each match. Mathematics is written on one line, without spaces: a fraction is (a)/(b). */
+  texts(selector) {
+    return this.host.evaluate((host, selector) => {
+      const read = (node) => {
+        const parts = [...node.childNodes].map(read);
+        const grouped = (part) => (/^[\d.]+$/.test(part) ? part : `(${part})`);
+        if (node.localName === "mfrac") return parts.map(grouped).join("/");
+        if (node.localName === "tr") return `${parts.join(" ")};`;
+        return node.nodeType === Node.TEXT_NODE ? node.data.replace("\u2062", "") : parts.join("");
+      };
+      return [...host.shadowRoot.querySelectorAll(selector)].map((node) => read(node).trim());
+    }, selector);
+  }
+
+  async text(selector) {
+    return (await this.texts(selector)).join(" ");
+  }
+
+  says(selector, pattern) {
+    return this.until(async () => (await this.text(selector)).match(pattern), `${selector} to say ${pattern}`);
+  }
+
+  /** The current card's working and result, as read off the screen. */
+  async working() {
+    return (await this.texts(".current .in-numbers, .current .result")).join(" ");
+  }
+
+  position() {
+    return this.text(".position");
+  }
+
+  scenario() {
+    return this.host.evaluate((host) => host.scenario);
+  }
+
+  /** Does `act`, and returns the name and bytes of the download that it starts. */
+  async download(act) {
+    await this.host.evaluate(() => {
+      window.downloaded = undefined;
+      HTMLAnchorElement.prototype.click = async function () {
+        const bytes = new Uint8Array(await (await fetch(this.href)).arrayBuffer());
+        window.downloaded = { name: this.download, base64: bytes.toBase64() };
+      };
+    });
+    await act();
+    const { name, base64 } = await this.until(() => this.host.evaluate(() => window.downloaded));
+    return { name, bytes: Buffer.from(base64, "base64") };
+  }
+}

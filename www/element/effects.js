@@ -1,0 +1,54 @@
+// Does what the playground asks of the browser. Each kind is a variant of `Effect` in src/playground/effect.rs.
+import { runJob } from "./jobs.js";
+import { download, onePage, png, printPage } from "./takeaway.js";
+
+/** @typedef {import("./session.js").Session} Session */
+
+/** @type {Record<string, (session: Session, value: any) => unknown>} */
+const EFFECTS = {
+  changed(session) {
+    session.emit("change");
+    return session.store(true);
+  },
+  stepped(session) {
+    session.emit("step", session.position());
+    return session.store(false);
+  },
+  announce: (session, words) => (session.announcer.textContent = words),
+  focus: (session, id) => session.root.getElementById(id)?.focus(),
+  startJob: runJob,
+  async copy(session, text) {
+    const copied = await navigator.clipboard?.writeText(text).then(
+      () => true,
+      () => false,
+    );
+    session.update((page) => page.copied(Boolean(copied)));
+    if (!copied) session.root.querySelector(/** @type {"textarea"} */ ("#copy"))?.select();
+  },
+  download: (_, { name, text }) => download(name, new Blob([text])),
+  downloadPng: async (_, { name, svg }) => download(name, await png(svg)),
+  async onePage(session, { name, scenario, asText }) {
+    const html = await onePage(scenario);
+    if (asText) session.update((page) => page.show_text(name, html));
+    else download(name, new Blob([html]));
+  },
+  print: (_, html) => printPage(html),
+  async readScenario(session, id) {
+    const file = /** @type {File} */ (session.files.get(id));
+    const text = await file.text();
+    session.update((page) => page.open_scenario_file(file.name, text));
+  },
+  leaveLink: (session) => session.emit("leave"),
+};
+
+/**
+ * @param {Session} session
+ * @param {{ do: string, with?: unknown }} effect
+ */
+export async function perform(session, effect) {
+  try {
+    await EFFECTS[effect.do](session, effect.with);
+  } catch (error) {
+    session.update((page) => page.complain(`That could not be done: ${/** @type {Error} */ (error).message}`));
+  }
+}

@@ -1,0 +1,55 @@
+// Downloads, pictures, printouts and the single-file page.
+import { folder } from "./shared.js";
+
+const KEPT_MS = 60_000;
+
+/**
+ * @param {string} name
+ * @param {Blob} blob
+ */
+export function download(name, blob) {
+  const href = URL.createObjectURL(new Blob([blob], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), KEPT_MS);
+}
+
+/**
+ * At three times its size, which is sharp in print and on slides.
+ * @param {string} svg
+ * @returns {Promise<Blob>}
+ */
+export async function png(svg) {
+  const image = new Image();
+  image.src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
+  await image.decode();
+  const canvas = new OffscreenCanvas(3 * image.width, 3 * image.height);
+  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  return canvas.convertToBlob();
+}
+
+/** @param {string} html */
+export function printPage(html) {
+  const frame = Object.assign(document.createElement("iframe"), { srcdoc: html, title: "Printout" });
+  frame.style.cssText = "position:fixed;width:0;height:0;border:0";
+  document.body.append(frame);
+  return new Promise((resolve) => (frame.onload = resolve))
+    .then(() => frame.contentWindow?.print())
+    .finally(() => setTimeout(() => frame.remove(), KEPT_MS));
+}
+
+async function singleFile() {
+  if (document.documentElement.hasAttribute("data-standalone")) return document.documentElement.outerHTML;
+  const response = folder ? await fetch(`${folder}standalone.html`) : undefined;
+  if (!response?.ok) throw new Error("standalone.html is not beside the playground's script.");
+  return response.text();
+}
+
+/** @param {string} scenario JSON that is safe inside a script element */
+export async function onePage(scenario) {
+  const page = new DOMParser().parseFromString(await singleFile(), "text/html");
+  const element = page.createElement("kalman-playground");
+  element.append(Object.assign(page.createElement("script"), { type: "application/json", textContent: scenario }));
+  page.querySelector("kalman-playground")?.replaceWith(element);
+  page.querySelectorAll("iframe").forEach((printout) => printout.remove());
+  return `<!doctype html>\n${page.documentElement.outerHTML}`;
+}

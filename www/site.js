@@ -1,0 +1,42 @@
+// The playground as a page of its own: links in the address, the visitor's stored work, and life in an iframe.
+import "./kalman-playground.js";
+import { serveParent } from "./element/frame.js";
+
+const playground = /** @type {import("./kalman-playground.js").KalmanPlayground} */ (document.querySelector("kalman-playground"));
+const embedded = new URLSearchParams(location.search).has("embed");
+const folder = location.pathname.replace(/index\.html$/, "");
+
+/** A link, or a page with a scenario inside, is stored apart from the visitor's own work, and only for this tab. */
+function follow() {
+  const link = /^#v\d/.test(location.hash) ? location.hash.slice(1) : undefined;
+  const shared = link ?? playground.querySelector("script")?.textContent;
+  const fingerprint = [...(shared ?? "").slice(-100_000)].reduce((sum, letter) => (31 * sum + letter.charCodeAt(0)) | 0, 0);
+  playground.setAttribute("remember", shared || embedded ? `tab:${folder}:${fingerprint}` : folder);
+  if (link) playground.setAttribute("link", link);
+  else playground.removeAttribute("link");
+}
+
+playground.toggleAttribute("site", !embedded);
+if (location.hash || embedded) playground.shadowRoot?.getElementById("mount")?.replaceChildren();
+follow();
+addEventListener("hashchange", follow);
+
+playground.addEventListener("kalman-leave", () => {
+  history.pushState(null, "", location.pathname + location.search);
+  follow();
+});
+
+if (embedded) {
+  serveParent(playground);
+} else {
+  // A link that cannot be read gives way to the visitor's own work, with the reason.
+  playground.addEventListener("kalman-error", async (event) => {
+    if (playground.scenario || !playground.hasAttribute("link")) return;
+    history.replaceState(null, "", location.pathname + location.search);
+    follow();
+    await playground.ready;
+    playground.warn(/** @type {CustomEvent<Error>} */ (event).detail.message);
+  });
+  // In someone else's frame, taking the focus would scroll their page.
+  if (window === parent) playground.ready.then(() => playground.shadowRoot?.getElementById("app")?.focus({ preventScroll: true }));
+}
