@@ -1,7 +1,7 @@
 // Builds dist/ and pkg/element.js from www/ and the WebAssembly modules in target/bindings.
-import { build } from "esbuild";
+import { build, transform } from "esbuild";
 import { execFileSync } from "node:child_process";
-import { copyFile, readFile, writeFile } from "node:fs/promises";
+import { copyFile, readdir, readFile, writeFile } from "node:fs/promises";
 
 const common = { bundle: true, minify: true, format: "esm", target: "es2022", logLevel: "warning" };
 /** @param {string} file */
@@ -10,22 +10,27 @@ const withAssets = (file) => ({
   /** @param {import("esbuild").PluginBuild} build */
   setup: (build) => build.onResolve({ filter: /^#assets$/ }, () => ({ path: `${process.cwd()}/www/element/${file}` })),
 });
-const inline = { ...common, plugins: [withAssets("assets-inline.js")], loader: { ".wasm": "binary", ".woff2": "binary" } };
+const inline = { ...common, plugins: [withAssets("assets-inline.js")], loader: { ".wasm": "binary", ".woff2": "binary", ".css": "text" } };
+
+const sheets = (await readdir("www/styles")).sort().map((name) => readFile(`www/styles/${name}`, "utf8"));
+const styles = (await transform((await Promise.all(sheets)).join(""), { loader: "css", minify: true })).code;
+for (const folder of ["dist", "target/bindings"]) await writeFile(`${folder}/styles.css`, styles);
 
 // The site: the element, with its modules and font as files beside it.
 await build({ ...common, entryPoints: ["www/kalman-playground.js"], splitting: true, chunkNames: "[name]", outdir: "dist" });
 await build({ ...common, entryPoints: ["www/site.js"], external: ["./kalman-playground.js"], outdir: "dist" });
-for (const file of ["page_bg.wasm", "tools_bg.wasm"]) await copyFile(`target/bindings/${file}`, `dist/${file}`);
+for (const file of ["first_bg.wasm", "page_bg.wasm", "tools_bg.wasm"]) await copyFile(`target/bindings/${file}`, `dist/${file}`);
 await copyFile("www/fonts/math.woff2", "dist/math.woff2");
 await copyFile("www/fonts/OFL.txt", "dist/math-licence.txt");
 
 const source = await readFile("www/index.html", "utf8");
-const opening = execFileSync("cargo", ["run", "--locked", "--quiet", "-p", "kalman-ui", "--bin", "prerender"], { encoding: "utf8" });
+const screen = execFileSync("cargo", ["run", "--locked", "--quiet", "-p", "kalman-ui", "--bin", "prerender"], { encoding: "utf8" });
+const opening = `<template shadowrootmode="open"><style>${styles}</style><div id="mount" inert>${screen}</div></template>`;
 /** @param {string} scripts */
 const page = (scripts) => source.replace(/<!-- scripts:.*<!-- end of scripts -->/s, () => scripts);
 const head = `<style>@font-face { font-family: "Kalman Math"; src: url(math.woff2); font-display: swap; }</style>
     <link rel="preload" href="math.woff2" as="font" type="font/woff2" crossorigin />
-    <link rel="preload" href="page_bg.wasm" as="fetch" crossorigin />
+    <link rel="preload" href="first_bg.wasm" as="fetch" crossorigin />
     <link rel="modulepreload" href="kalman-playground.js" />
     <script type="module" src="site.js"></script>`;
 await writeFile("dist/index.html", page(head).replace("</kalman-playground>", (end) => opening + end));

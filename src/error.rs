@@ -41,6 +41,12 @@ impl Error {
     }
 }
 
+/// Fails in the page's first module, which then hands over. What follows a call is left out of that download.
+#[inline(always)]
+pub(crate) fn needs_complete_module() -> Result<()> {
+    if cfg!(feature = "stepping-only") { Err(Error::new("", "This needs the rest of the playground.")) } else { Ok(()) }
+}
+
 impl From<kalman_table::Problem> for Error {
     fn from(problem: kalman_table::Problem) -> Error {
         Error { message: problem.message, span: problem.span.map(|span| (span.start, span.end)), ..Error::default() }

@@ -19,9 +19,10 @@ export class KalmanPlayground extends HTMLElement {
   #session;
   /** @type {Promise<void> | undefined} */
   #opening;
+  #reopenings = 0;
   /** @type {object | undefined} A scenario set before the playground has started. */
   #given;
-  /** @type {{ saved: string, bulk?: Uint8Array } | undefined} The work of a playground that was removed from the page. */
+  /** @type {ReturnType<Session["work"]>} The work of a playground that was removed from the page. */
   #parked;
 
   connectedCallback() {
@@ -40,8 +41,7 @@ export class KalmanPlayground extends HTMLElement {
     // Moving an element removes it and adds it again at once.
     queueMicrotask(() => {
       if (this.isConnected) return;
-      const page = this.#session?.page;
-      if (page?.has_scenario()) this.#parked = { saved: page.saved(), bulk: page.has_bulk() ? page.bulk() : undefined };
+      this.#parked = this.#session?.work();
       this.#session?.close();
       this.#session = this.#opening = undefined;
     });
@@ -58,9 +58,10 @@ export class KalmanPlayground extends HTMLElement {
     if (!this.#opening) return;
     if (SOURCES.includes(name) || value === null || !this.#session?.page?.has_scenario()) {
       // Several attributes changed together open one scenario.
-      const opening = (this.#opening = this.#opening.then(() => (this.#opening === opening ? this.#open() : undefined)));
+      const turn = ++this.#reopenings;
+      this.#opening = this.#opening.then(() => (turn === this.#reopenings ? this.#open() : undefined));
     } else {
-      this.#report(() => this.#session?.update((page) => page.set_attribute(name, value)));
+      this.#edit((page) => page.set_attribute(name, value)).catch((error) => this.#report(error));
     }
   }
 
@@ -69,15 +70,25 @@ export class KalmanPlayground extends HTMLElement {
     return this.#start();
   }
 
-  /** The scenario as it stands, naming the current step. Setting one that cannot be read throws. */
+  /** The scenario as it stands, naming the current step. Setting it is `load`, with a refusal sent as an event. */
   get scenario() {
-    const json = this.#session?.page?.scenario();
-    return json ? JSON.parse(json) : this.#given;
+    return this.#given ?? JSON.parse(this.#session?.page?.scenario() ?? "null");
   }
 
   set scenario(scenario) {
-    if (this.#session) this.#session.update((page) => page.set_scenario(scenario));
-    else this.#given = scenario;
+    this.#given = scenario;
+    if (!this.#opening) return;
+    this.load(scenario)
+      .catch((error) => this.#report(error))
+      .finally(() => this.#given === scenario && (this.#given = undefined));
+  }
+
+  /**
+   * Opens a scenario, as one step that the reader can undo. Rejects if it cannot be read.
+   * @param {object} scenario
+   */
+  load(scenario) {
+    return this.#edit((page) => page.set_scenario(scenario));
   }
 
   /** @returns {Position | null} */
@@ -119,9 +130,19 @@ export class KalmanPlayground extends HTMLElement {
 
   /** @param {(page: import("#bindings/page.js").Page) => void} change */
   async #command(change) {
-    if (!this.#session) await this.ready;
+    await this.ready;
     this.#session?.update(change);
     return this.position;
+  }
+
+  /**
+   * `ready` waits for the edit, so calls take effect in the order they were made.
+   * @param {(page: import("#bindings/page.js").Page) => void} change
+   */
+  #edit(change) {
+    const edited = this.ready.then(() => this.#session?.updateFully(change));
+    this.#opening = edited.catch(() => {});
+    return edited;
   }
 
   #start() {
@@ -136,13 +157,9 @@ export class KalmanPlayground extends HTMLElement {
     this.#root.replaceChildren(box);
   }
 
-  /** @param {() => void} attempt */
-  #report(attempt) {
-    try {
-      attempt();
-    } catch (error) {
-      this.dispatchEvent(new CustomEvent("kalman-error", { detail: error, bubbles: true }));
-    }
+  /** @param {Error} error */
+  #report(error) {
+    this.dispatchEvent(new CustomEvent("kalman-error", { detail: error, bubbles: true }));
   }
 
   /** The scenario inside the element or at its `src`: text, an Error, or undefined. */
@@ -157,37 +174,36 @@ export class KalmanPlayground extends HTMLElement {
     return response?.ok ? response.text() : Object.assign(new Error(`${src} could not be fetched. Check the src attribute.`), { field: "src" });
   }
 
-  async #open() {
+  #open() {
+    return this.#openSession().catch((error) => {
+      this.#placeholder(`Kalman Playground could not start. ${error.message}`);
+      this.#report(error);
+    });
+  }
+
+  async #openSession() {
     const key = this.getAttribute("remember");
     const memory = key === null ? undefined : new Memory(key);
-    const [sheet, inline, kept] = await Promise.all([loadStyles().catch((error) => error), this.#inline(), memory?.read().catch(() => undefined)]);
-    if (sheet instanceof Error) return this.#placeholder(`Kalman Playground could not start. ${sheet.message}`);
+    const [sheet, inline, kept] = await Promise.all([loadStyles(), this.#inline(), memory?.read().catch(() => undefined)]);
     if (!this.isConnected) return void (this.#opening = undefined);
 
     this.#root.adoptedStyleSheets = [sheet];
     const session = (this.#session ??= new Session(this.#root));
     const attributes = JSON.stringify(Object.fromEntries([...this.attributes].map(({ name, value }) => [name, value])));
-    const [given, work] = [this.#given, this.#parked ?? kept];
-    this.#given = this.#parked = undefined;
+    const [given, work] = [this.#given, this.#parked?.saved ? this.#parked : kept];
+    const position = this.#parked?.position;
+    this.#parked = undefined;
     session.memory = memory;
     if (kept?.file && kept.fileId) session.files.set(kept.fileId, kept.file);
-    this.#report(() =>
-      session.update((page) => {
-        try {
-          if (inline instanceof Error) throw inline;
-          page.open(attributes, inline);
-          if (work) page.restore(work.saved, work.bulk);
-          if (given) page.set_scenario(given);
-          if (this.hasAttribute("site") && this.hasAttribute("link")) page.mention_own_work();
-        } catch (error) {
-          page.fail(/** @type {Error} */ (error).message);
-          throw error;
-        } finally {
-          // Opening is not an edit, and is neither stored nor announced.
-          page.opened();
-        }
-      }),
-    );
+    await session.open((page) => {
+      if (inline instanceof Error) throw inline;
+      page.open(attributes, inline);
+      if (work?.saved) page.restore(work.saved, work.bulk);
+      else if (position) page.go_to(position.measurement, position.calculation);
+      if (given) page.set_scenario(given);
+      if (this.hasAttribute("site") && this.hasAttribute("link")) page.mention_own_work();
+    }, Boolean(work ?? given));
+    if (this.#given === given) this.#given = undefined;
     session.emit("ready");
   }
 }

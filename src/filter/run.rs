@@ -69,6 +69,7 @@ impl Run {
         }
         // The same code at each size. Fixed sizes are several times faster, and each adds to the download.
         match (self.system.states(), self.system.sensors()) {
+            _ if cfg!(feature = "stepping-only") => self.advance_as::<Dyn, Dyn>(),
             (1, 1) => self.advance_as::<U1, U1>(),
             (2, _) => self.advance_as::<Const<2>, Dyn>(),
             (3, _) => self.advance_as::<Const<3>, Dyn>(),

@@ -4,14 +4,27 @@ use kalman_table::typed;
 
 use super::readings::{Box, set_readings, type_companion, typed_series};
 use super::{Document, Playground, edit};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, needs_complete_module};
 use crate::json::{self, Named, Value};
 use crate::scenario::{Cell, Field, Grid, Scenario, example, read_literal};
 use crate::words::quoted;
 
+/// From here on, the complete module's faster filter is worth its download.
+const MANY_READINGS: usize = 20_000;
+
 /// HTML writes attribute names in lower case.
 fn field_named(name: &str) -> Option<Field> {
     Field::ALL.into_iter().find(|field| field.key().eq_ignore_ascii_case(name))
+}
+
+fn grid(text: &str) -> Result<Grid> {
+    if typed::number(text).is_none() {
+        needs_complete_module()?;
+        if let Some(literal) = read_literal(text) {
+            return literal;
+        }
+    }
+    Ok(Grid(vec![vec![Cell::typed(text)]]))
 }
 
 impl Document {
@@ -105,7 +118,7 @@ impl Document {
             // Any other attribute belongs to HTML or to the host page.
             _ => {
                 if let Some(field) = field_named(name) {
-                    let grid = read_literal(text).unwrap_or_else(|| Ok(Grid(vec![vec![Cell::typed(text)]])))?;
+                    let grid = grid(text)?;
                     *scenario.model.grid_mut(field) =
                         if field == Field::X0 && grid.shape().0 == 1 { grid.transposed() } else { grid };
                 }
@@ -119,6 +132,9 @@ impl Playground {
     /// Starts afresh from the element's attributes.
     pub fn open_attributes(&mut self, attributes: &Named<String>, inline: Option<&str>) -> Result<()> {
         let document = Document::from_attributes(attributes, inline)?;
+        if document.scenario.view.smooth || document.scenario.data.z.values.len() > MANY_READINGS {
+            needs_complete_module()?;
+        }
         let sets_model = |name: &str| ["link", "example"].contains(&name) || field_named(name).is_some();
         self.authored = attributes.get("site").is_none() && (inline.is_some() || attributes.names().any(sets_model));
         (self.results, self.history, self.screen.notice) = Default::default();

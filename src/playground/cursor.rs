@@ -79,7 +79,10 @@ impl Playground {
     fn working_at(&self, results: &Results, cursor: Cursor) -> Option<Working> {
         let row = cursor.row.min(results.rows().checked_sub(1)?);
         let (record, context) = (results.record(row)?, self.context(results));
-        let smoother = results.smoother.as_ref().filter(|_| cursor.done >= Some(Calculation::SmootherGain));
+        let smoother = results
+            .smoother
+            .as_ref()
+            .filter(|_| cursor.done >= Some(Calculation::SmootherGain) && !cfg!(feature = "stepping-only"));
         let cards = match smoother.and_then(|smoother| smoother.step(&results.run, row)) {
             Some(step) => backward_cards(&record, results.record(row + 1).as_deref(), &step, &context),
             None => forward_cards(&record, &context),

@@ -34,7 +34,11 @@ impl Playground {
                 // A file saved from an embed must not take away this page's menus.
                 let (own, view) = (self.view().clone(), &mut scenario.view);
                 (view.panels, view.settings, view.locked) = (own.panels, own.settings, own.locked);
-                let text = if from.is_empty() { scenario.about.clone() } else { format!("Opened {from}.") };
+                let text = if from.is_empty() {
+                    format!("{}. {}", scenario.title, scenario.about)
+                } else {
+                    format!("Opened {from}.")
+                };
                 self.replace(Document::new(scenario));
                 self.tell(text, &[Offer::Undo]);
             }

@@ -98,7 +98,7 @@ impl Results {
             }
             return Ok(self.run.is_done() && !self.scenario.view.smooth);
         }
-        if !self.scenario.view.smooth {
+        if !self.scenario.view.smooth || cfg!(feature = "stepping-only") {
             return Ok(true);
         }
         let smoother = self.smoother.get_or_insert_with(|| Smoother::new(&self.run, self.run.keep.clone()));

@@ -37,7 +37,7 @@ impl Playground {
 
     /// A loaded file has its verdict beside the model, so it is always wanted.
     pub(super) fn diagnose_if_shown(&mut self) {
-        if self.screen.tab != Tab::Check && self.document.file.is_none() {
+        if cfg!(feature = "stepping-only") || (self.screen.tab != Tab::Check && self.document.file.is_none()) {
             self.tuning.diagnosis = None;
         } else if self.problem.is_none() {
             self.start_here(self.sensor_request(Job::Diagnose));

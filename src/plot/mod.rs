@@ -74,7 +74,7 @@ impl Plot {
     /// Without `y` there is no vertical axis, and heights run from 0 to 1.
     pub fn new(size: Size, x: Extent, y: Option<Extent>, names: [&str; 2]) -> Plot {
         let vertical = Scale::new(y.unwrap_or(Extent(0.0, 1.0)), [size[1] - BOTTOM, TOP]);
-        let ticks = if y.is_some() { vertical.ticks(34.0) } else { Vec::new() };
+        let ticks = if y.is_some() { vertical.ticks(24.0) } else { Vec::new() };
         // Room for at least five characters, so that the frame seldom moves when the labels change.
         let widest = ticks.iter().map(|(_, label)| label.chars().count().max(5)).max().unwrap_or(0);
         let horizontal = Scale::new(x, [10.0 + DIGIT_WIDTH * widest as f64, size[0] - RIGHT]);

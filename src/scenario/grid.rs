@@ -88,7 +88,7 @@ impl Grid {
 impl Serialize for Cell {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
-            Cell::Number(value) => super::series::Short(*value).serialize(serializer),
+            Cell::Number(value) => value.serialize(serializer),
             Cell::Formula(text) => serializer.serialize_str(text),
         }
     }

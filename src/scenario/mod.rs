@@ -123,6 +123,7 @@ impl Scenario {
             return Err(Error::new("data.z", "data.z is missing. Give the readings, or a simulation."));
         }
         if scenario.data.z.is_empty() {
+            crate::error::needs_complete_module()?;
             scenario.simulate()?;
         }
         Ok(scenario)

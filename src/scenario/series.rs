@@ -130,25 +130,13 @@ impl Series {
     }
 }
 
-/// A number written without a needless ".0".
-pub(super) struct Short(pub f64);
-
-impl Serialize for Short {
-    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        match self.0 {
-            whole if whole.abs() < 1e15 && whole.fract() == 0.0 => serializer.serialize_i64(whole as i64),
-            other => serializer.serialize_f64(other),
-        }
-    }
-}
-
 struct Row<'a>(&'a [f64]);
 
 impl Serialize for Row<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
         match self.0 {
-            [only] => Short(*only).serialize(serializer),
-            several => serializer.collect_seq(several.iter().map(|&value| Short(value))),
+            [only] => only.serialize(serializer),
+            several => serializer.collect_seq(several),
         }
     }
 }

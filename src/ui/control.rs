@@ -2,7 +2,7 @@
 
 use kalman_api::js_error;
 use kalman_playground::json;
-use kalman_playground::playground::{Document, Move};
+use kalman_playground::playground::Move;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -24,21 +24,6 @@ impl Page {
     /// JSON, naming the current step.
     pub fn scenario(&self) -> Option<String> {
         self.failure.is_none().then(|| self.state.scenario_here().to_json())
-    }
-
-    pub fn set_scenario(&mut self, scenario: &JsValue) -> Result<(), JsValue> {
-        let mut scenario = kalman_api::scenario(scenario).map_err(|error| js_error(&error))?;
-        scenario.view.inherit(self.state.view());
-        self.state.replace(Document::new(scenario));
-        (self.state.authored, self.failure) = (true, None);
-        Ok(())
-    }
-
-    pub fn set_attribute(&mut self, name: &str, value: &str) -> Result<(), JsValue> {
-        self.state.set_attribute(name, value).map_err(|error| {
-            self.state.complain(&error.message);
-            js_error(&error)
-        })
     }
 
     /// Why the scenario does not run, if it does not.

@@ -1,6 +1,7 @@
-//! The first-load WebAssembly module: one [`page::Page`] for each `<kalman-playground>`.
+//! The complete page module: one [`page::Page`] for each `<kalman-playground>`.
 
 mod control;
+mod editing;
 mod events;
 mod page;
 mod patch;

@@ -1,18 +1,13 @@
 //! One playground in a document: opening it, drawing it and passing events to it.
 
 use kalman_api::js_error;
-use kalman_playground::playground::{Document, Offer, Playground};
+use kalman_playground::playground::{Offer, Playground};
 use kalman_playground::view::{self, Drawn};
 use kalman_playground::{Error, json};
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 
 use crate::{events, patch};
-
-#[wasm_bindgen]
-pub fn styles() -> String {
-    view::STYLES.into()
-}
 
 #[wasm_bindgen]
 pub struct Page {
@@ -56,21 +51,6 @@ impl Page {
         self.failure = Some(Error::new("src", message));
     }
 
-    /// Brings back work that the browser kept.
-    pub fn restore(&mut self, saved: &str, bulk: Option<Vec<u8>>) {
-        match Document::restore(saved, bulk.as_deref()) {
-            Ok(document) => {
-                self.state.show(document);
-                self.failure = None;
-            }
-            Err(error) => self.state.complain(format!("Your earlier work could not be brought back. {error}")),
-        }
-    }
-
-    pub fn saved(&self) -> String {
-        self.state.saved()
-    }
-
     pub fn complain(&mut self, message: &str) {
         self.state.complain(message);
     }
@@ -79,15 +59,12 @@ impl Page {
         self.state.tell("This is a shared link. Your own work is kept apart.", &[Offer::OwnWork]);
     }
 
-    /// Returns whether any handler took the event.
-    pub fn handle(&mut self, event: &web_sys::Event) -> bool {
-        let Some(target) = event.target().and_then(|target| target.dyn_into::<Element>().ok()) else { return false };
+    /// Returns whether any handler took the event, or nothing if it needs one that only the complete module has.
+    pub fn handle(&mut self, event: &web_sys::Event, target: &Element) -> Option<bool> {
         let (kind, mut handled) = (event.type_(), false);
-        for (holder, number) in events::handlers(event, &target) {
-            let Some((handler, decoded)) = self.drawn.handlers.get(number).zip(events::decode(event, &target, &holder))
-            else {
-                break;
-            };
+        for (holder, number) in events::handlers(event, target) {
+            let Some(handler) = self.drawn.handlers.get(number) else { break };
+            let (handler, Some(decoded)) = (handler.as_ref()?, events::decode(event, target, &holder)) else { break };
             self.typing = (kind == "input").then(|| target.clone());
             handler(&mut self.state, &decoded);
             handled = true;
@@ -101,7 +78,7 @@ impl Page {
                 break;
             }
         }
-        handled
+        Some(handled)
     }
 
     /// One slice of the run. Returns whether more is left.
@@ -118,6 +95,11 @@ impl Page {
         } else {
             patch::patch(&self.mount, &self.drawn.html, typing.as_ref())
         }
+    }
+
+    /// A JSON list.
+    pub fn take_effects(&mut self) -> String {
+        json::to_text(&self.state.take_effects())
     }
 
     pub fn resized(&mut self, id: &str, width: f64, height: f64) {

@@ -14,11 +14,6 @@ impl Page {
 
 #[wasm_bindgen]
 impl Page {
-    /// A JSON list.
-    pub fn take_effects(&mut self) -> String {
-        json::to_text(&self.state.take_effects())
-    }
-
     /// JSON, or nothing if the job is no longer wanted.
     pub fn job_request(&self, id: u32) -> Option<String> {
         self.job(id).map(|job| json::to_text(&job.request))

@@ -85,7 +85,7 @@ impl Page<'_> {
             .card.(stage.class()).open[has_focus] data-is=[equations.last().map(|equation| equation.result.quantity.key())] {
                 .title {
                     button.step type="button" disabled[card.skipped] aria-current=[(stage == Stage::Current).then_some("step")]
-                        data-click=(self.on(move |state, _| state.go_to_calculation(calculation))) {
+                        data-click=(self.on_step(move |state, _| state.go_to_calculation(calculation))) {
                         span.count { (number) } " " (calculation.title())
                     }
                     @if card.alternative.is_some() {

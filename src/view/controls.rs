@@ -24,11 +24,11 @@ impl Page<'_> {
                     (self.mover(Move::Last, "Jump to the end", "M12.5 3.5v9M4 3.5 8.5 8 4 12.5"))
                 }
                 .scrubber {
-                    button.quiet.play type="button" data-click=(self.on(|state, _| state.toggle_play())) {
+                    button.quiet.play type="button" data-click=(self.on_step(|state, _| state.toggle_play())) {
                         @if state.playing { (icon("M5.5 3.5v9M10.5 3.5v9")) "Pause" } @else { (icon("M5 3.5v9L12.5 8z")) "Play" }
                     }
                     input #scrub type="range" min="1" max=(rows.max(1)) value=(row + 1) aria-label="Go to measurement" aria-valuetext=(position)
-                        data-input=(self.on(|state, event| state.go_to_row((event.number() as usize).saturating_sub(1))));
+                        data-input=(self.on_step(|state, event| state.go_to_row((event.number() as usize).saturating_sub(1))));
                     span.position style={ "min-width:" (2 * grouped(rows).len() + 4) "ch" } { (position) }
                     @if backward { span.badge.smoothed { "backward" } }
                 }
@@ -42,7 +42,7 @@ impl Page<'_> {
         let main = to == Move::NextCalculation;
         html! {
             button.primary[main].square[!main] type="button" aria-label=[(!main).then_some(name)] title=[(!main).then_some(name)]
-                aria-disabled=(flag(!possible)) data-click=(self.on(move |state, _| state.step(to))) {
+                aria-disabled=(flag(!possible)) data-click=(self.on_step(move |state, _| state.step(to))) {
                 @if main { (name) }
                 (icon(path))
             }

@@ -69,7 +69,7 @@ impl Page<'_> {
                     data-keydown=(self.on(keys::on_plot)) data-wheel=(wheel)
                     data-pointer=(self.on(|state, event| state.point(event.phase, pixel(state, SERIES, event)))) {
                     (self.drawing(SERIES))
-                    @if let Some((results, row)) = results.zip(state.screen.hover) { (self.tooltip(results, row)) }
+                    @if let Some((results, row)) = results.zip(state.screen.hover).filter(|_| !cfg!(feature = "stepping-only")) { (self.tooltip(results, row)) }
                 }
             }
         }

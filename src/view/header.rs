@@ -36,27 +36,27 @@ impl Page<'_> {
         html! {
             .header {
                 p.brand { (icon("M1 13.5c4 0 4.5-11 7-11s3 11 7 11")) "Kalman Playground" }
-                @if !state.view().locks("model") && !state.view().locks("z") { (self.menu(Menu::Examples, "Examples", &|| self.examples())) }
+                @if !state.view().locks("model") && !state.view().locks("z") { (self.menu(Menu::Examples, "Examples", Page::examples)) }
                 .history {
                     (history("Undo", "M5.5 3 2.5 6l3 3M2.5 6h7a3.5 3.5 0 0 1 0 7H7", state.can_undo(), Playground::undo))
                     (history("Redo", "m10.5 3 3 3-3 3M13.5 6h-7a3.5 3.5 0 0 0 0 7H9", state.can_redo(), Playground::redo))
                 }
                 (self.styled_button("quiet", "Share", |state| state.open(Dialog::Share)))
-                (self.menu(Menu::Export, "Export", &|| self.exports()))
-                (self.menu(Menu::View, "View", &|| self.view_choices()))
+                (self.menu(Menu::Export, "Export", Page::exports))
+                (self.menu(Menu::View, "View", Page::view_choices))
                 @if state.screen.menu.is_some() { .backdrop data-click=(self.on(|state, _| state.close_menu())) {} }
             }
         }
     }
 
-    fn menu(&self, menu: Menu, label: &str, items: &dyn Fn() -> Markup) -> Markup {
+    fn menu(&self, menu: Menu, label: &str, items: fn(&Self) -> Markup) -> Markup {
         let open = self.state.screen.menu == Some(menu);
         html! {
             // Its own handler keeps focus that moves inside it from closing it.
-            .menu.(menu.id()) data-focusin=(self.on(move |state, _| _ = state.screen.menu.take_if(|open| *open != menu))) {
+            .menu.(menu.id()) data-focusin=(self.on_step(move |state, _| _ = state.screen.menu.take_if(|open| *open != menu))) {
                 button.quiet id=(menu.id()) type="button" aria-expanded=(flag(open))
                     data-click=(self.on(move |state, _| state.screen.menu = (!open).then_some(menu))) { (label) (icon("m4.5 6.5 3.5 3.5 3.5-3.5")) }
-                @if open { .items { (items()) } }
+                @if open && !cfg!(feature = "stepping-only") { .items { (items(self)) } }
             }
         }
     }

@@ -16,25 +16,30 @@ pub const HELP: [(&str, &str); 10] = [
     ("In a matrix result: arrows", "Spell out another entry"),
 ];
 
-pub fn anywhere(state: &mut Playground, event: &Event) {
-    if state.screen.dialog.is_some() {
-        return;
+pub fn stepping(state: &mut Playground, event: &Event) {
+    match (event.key.as_str(), event.shift) {
+        _ if event.in_field || event.command || state.screen.dialog.is_some() => return,
+        ("ArrowRight", false) => state.step(Move::NextCalculation),
+        ("ArrowLeft", false) => state.step(Move::PreviousCalculation),
+        ("ArrowRight", true) => state.step(Move::NextMeasurement),
+        ("ArrowLeft", true) => state.step(Move::PreviousMeasurement),
+        ("Home", _) => state.step(Move::First),
+        ("End", _) => state.step(Move::Last),
+        ("p" | "P", _) => state.toggle_play(),
+        _ => return,
     }
+    event.used.set(true);
+}
+
+pub fn anywhere(state: &mut Playground, event: &Event) {
     match (event.key.as_str(), event.shift, event.command) {
+        _ if state.screen.dialog.is_some() => return,
         ("Escape", ..) if state.screen.menu.is_some() => state.close_menu(),
         ("Escape", ..) if state.screen.selecting => (state.screen.selecting, state.screen.notice) = (false, None),
         _ if event.in_field => return,
         ("z" | "Z", false, true) => state.undo(),
         ("z" | "Z", true, true) | ("y", false, true) => state.redo(),
-        (_, _, true) => return,
-        ("ArrowRight", false, _) => state.step(Move::NextCalculation),
-        ("ArrowLeft", false, _) => state.step(Move::PreviousCalculation),
-        ("ArrowRight", true, _) => state.step(Move::NextMeasurement),
-        ("ArrowLeft", true, _) => state.step(Move::PreviousMeasurement),
-        ("Home", ..) => state.step(Move::First),
-        ("End", ..) => state.step(Move::Last),
-        ("p" | "P", ..) => state.toggle_play(),
-        ("?", ..) => state.open(Dialog::Keys),
+        ("?", _, false) => state.open(Dialog::Keys),
         _ => return,
     }
     event.used.set(true);

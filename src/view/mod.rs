@@ -24,15 +24,6 @@ use crate::playground::{Phase, Playground, Working};
 use crate::plot::Point;
 use crate::scenario::{Panel, Theme};
 
-pub const STYLES: &str = concat!(
-    include_str!("../../www/styles/base.css"),
-    include_str!("../../www/styles/layout.css"),
-    include_str!("../../www/styles/settings.css"),
-    include_str!("../../www/styles/cards.css"),
-    include_str!("../../www/styles/details.css"),
-    include_str!("../../www/styles/plot.css"),
-);
-
 #[derive(Default)]
 pub struct Event {
     /// A box's text, or what was pasted.
@@ -63,22 +54,28 @@ pub type Handler = Box<dyn Fn(&mut Playground, &Event)>;
 #[derive(Default)]
 pub struct Drawn {
     pub html: String,
-    pub handlers: Vec<Handler>,
+    /// In the first module, None for all but those that step.
+    pub handlers: Vec<Option<Handler>>,
 }
 
 /// One drawing under way.
 struct Page<'a> {
     state: &'a Playground,
     working: Option<Working>,
-    handlers: RefCell<Vec<Handler>>,
+    handlers: RefCell<Vec<Option<Handler>>>,
 }
 
 impl Page<'_> {
     fn on(&self, handler: impl Fn(&mut Playground, &Event) + 'static) -> usize {
-        self.register(Box::new(handler))
+        if cfg!(feature = "stepping-only") { self.register(None) } else { self.on_step(handler) }
     }
 
-    fn register(&self, handler: Handler) -> usize {
+    /// A handler that the first module has too.
+    fn on_step(&self, handler: impl Fn(&mut Playground, &Event) + 'static) -> usize {
+        self.register(Some(Box::new(handler)))
+    }
+
+    fn register(&self, handler: Option<Handler>) -> usize {
         let mut handlers = self.handlers.borrow_mut();
         handlers.push(handler);
         handlers.len() - 1
@@ -92,9 +89,9 @@ impl Page<'_> {
             Theme::Dark => Some("dark"),
         };
         html! {
-            #app.app.projector[view.projector] data-theme=[theme] tabindex="-1" data-keydown=(self.on(keys::anywhere))
-                data-focusin=(self.on(|state, _| state.screen.menu = None)) data-focusout=(self.on(|state, _| state.end_edit())) {
-                .panels.stale[stale].beside-cards[view.shows(Panel::Cards) || view.shows(Panel::Plot)] {
+            #app.app.projector[view.projector] data-theme=[theme] tabindex="-1" data-keydown=(self.on_step(keys::stepping))
+                data-focusin=(self.on_step(|state, _| state.screen.menu = None)) data-focusout=(self.on_step(|state, _| state.end_edit())) {
+                .panels.stale[stale] {
                     @if view.shows(Panel::Header) { (self.header()) }
                     (self.message())
                     @if view.shows(Panel::Plot) { (self.series_figure()) }
@@ -112,11 +109,12 @@ impl Page<'_> {
 
 pub fn draw(state: &Playground) -> Drawn {
     let page = Page { state, working: state.working(), handlers: RefCell::default() };
-    Drawn { html: page.whole().0, handlers: page.handlers.into_inner() }
+    let html = html! { div data-keydown=(page.on(keys::anywhere)) { (page.whole()) } };
+    Drawn { html: html.0, handlers: page.handlers.into_inner() }
 }
 
 /// In place of a playground whose scenario could not be read.
 pub fn draw_failure(error: &Error) -> Drawn {
-    let html = html! { #app.app { p.failure role="alert" { strong { "This Kalman playground cannot open. " } (error.message) } } };
+    let html = html! { div { #app.app { p.failure role="alert" { strong { "This Kalman playground cannot open. " } (error.message) } } } };
     Drawn { html: html.0, handlers: Vec::new() }
 }

@@ -1,4 +1,5 @@
 // Where the WebAssembly and the font come from: files beside the script. Bundles use assets-inline.js instead.
+import * as firstBindings from "#bindings/first.js";
 
 export const folder = new URL(".", import.meta.url).href;
 
@@ -10,12 +11,24 @@ async function bytes(name) {
   return response.arrayBuffer();
 }
 
-export const pageModule = () => bytes("page_bg.wasm");
-
-export const font = `url("${folder}math.woff2")`;
-
-export async function tools() {
-  const [bindings, module] = await Promise.all([import("#bindings/tools.js"), bytes("tools_bg.wasm")]);
+/**
+ * @template {{ default: (options: { module_or_path: ArrayBuffer }) => Promise<unknown> }} Bindings
+ * @param {Bindings | Promise<Bindings>} importing
+ * @param {string} name
+ */
+async function instantiate(importing, name) {
+  const [bindings, module] = await Promise.all([importing, bytes(`${name}_bg.wasm`)]);
   await bindings.default({ module_or_path: module });
   return bindings;
 }
+
+/** @type {(() => Promise<typeof firstBindings>) | undefined} */
+export const first = () => instantiate(firstBindings, "first");
+
+export const page = () => instantiate(import("#bindings/page.js"), "page");
+
+export const tools = () => instantiate(import("#bindings/tools.js"), "tools");
+
+export const styles = async () => new TextDecoder().decode(await bytes("styles.css"));
+
+export const font = `url("${folder}math.woff2")`;

@@ -13,7 +13,7 @@ export function serveParent(playground) {
     goTo: (measurement, calculation) => playground.goTo(measurement, calculation),
     getPosition: () => playground.position,
     getScenario: () => playground.scenario,
-    setScenario: (scenario) => void (playground.scenario = scenario),
+    setScenario: (scenario) => playground.load(scenario),
   };
 
   addEventListener("message", async ({ source, origin, data }) => {

@@ -1,8 +1,7 @@
 // A running playground: passes events in, keeps the drawing up to date, and lets go of everything when closed.
-import { Page } from "#bindings/page.js";
 import { perform } from "./effects.js";
 import { breathe, workAWhile } from "./pace.js";
-import { folder } from "./shared.js";
+import { folder, loadAny, loadComplete } from "./shared.js";
 import { randomId } from "./storage.js";
 
 const EVENTS = `click input change keydown paste focusin focusout cancel wheel
@@ -10,8 +9,13 @@ const EVENTS = `click input change keydown paste focusin focusout cancel wheel
 /** The size of text that plots are laid out for. In larger type they are drawn smaller and scaled up. */
 const PLOT_FONT_PX = 15;
 
+/** @typedef {import("#bindings/page.js").Page} Page */
+
+/** Events that pass too quickly to be worth keeping for the complete module. */
+const FLEETING = ["pointermove", "pointerout", "wheel", "paste"];
+
 export class Session {
-  /** @type {Page | undefined} Undefined once closed. */
+  /** @type {Page | undefined} Undefined until opened, and once closed. The first module's has only some of the methods. */
   page;
   /** @type {Map<number, Blob>} */
   files = new Map();
@@ -21,9 +25,11 @@ export class Session {
 
   #mount;
   #listeners = new AbortController();
-  #sizes = new ResizeObserver((entries) => this.#measure(entries));
+  #sizes = new ResizeObserver((entries) => this.#measure(entries.map(({ target }) => target)));
   /** @type {Set<Element>} */
   #measured = new Set();
+  /** @type {((page: Page) => void) | undefined} While on the first module: how to open the same scenario in the complete one. */
+  #reopen;
   #drawing = false;
   #working = false;
   #playTimer = 0;
@@ -35,17 +41,85 @@ export class Session {
   constructor(root) {
     this.root = root;
     this.#mount = root.getElementById("mount") ?? Object.assign(document.createElement("div"), { id: "mount" });
-    this.#mount.inert = false;
-    if (this.#mount.isConnected) root.querySelector("style")?.remove();
-    else root.replaceChildren(this.#mount);
-    root.append(this.announcer);
-    const ownPage = root.host.hasAttribute("site") || !folder;
-    this.page = new Page(this.#mount, folder, ownPage ? location.href.split(/[?#]/)[0] : `${folder}index.html`);
 
     const options = { signal: this.#listeners.signal, passive: false };
     // `cancel` does not bubble.
     for (const type of EVENTS) root.addEventListener(type, (event) => this.#handle(event), { ...options, capture: type === "cancel" });
     for (const type of ["dragover", "drop"]) root.addEventListener(type, (event) => this.#drag(/** @type {DragEvent} */ (event)), options);
+  }
+
+  /**
+   * Opens a scenario, in the first module if that can manage it.
+   * @param {(page: Page) => void} open may throw
+   * @param {boolean} needsComplete
+   */
+  async open(open, needsComplete) {
+    const { bindings, isComplete } = await loadAny();
+    if (!isComplete && !needsComplete) {
+      try {
+        this.#reopen = open;
+        return this.#begin(bindings, open, true);
+      } catch {
+        // The complete module may open it, and otherwise says what is wrong.
+      }
+    }
+    const complete = await loadComplete();
+    this.#reopen = undefined;
+    this.#begin(complete, open, false);
+  }
+
+  /**
+   * Makes a change that only the complete module can, fetching that first if need be.
+   * @param {(page: Page) => void} [change]
+   */
+  async updateFully(change) {
+    const complete = this.#reopen && (await loadComplete());
+    const reopen = this.#reopen;
+    if (complete && reopen && this.page) {
+      const [position, playing] = [this.position(), this.page.play_delay() !== undefined];
+      this.#reopen = undefined;
+      const carryOn = (/** @type {Page} */ page) => {
+        reopen(page);
+        if (position) page.resume(position.measurement, position.calculation, playing);
+      };
+      this.#begin(complete, carryOn, false);
+    }
+    if (change) this.update(change);
+  }
+
+  /**
+   * @param {{ Page: new (mount: Element, folder: string, page: string) => any }} bindings
+   * @param {(page: Page) => void} open
+   * @param {boolean} tentative whether a failure is left for the complete module to show
+   */
+  #begin(bindings, open, tentative) {
+    if (this.#listeners.signal.aborted) return;
+    const ownPage = this.root.host.hasAttribute("site") || !folder;
+    const page = new bindings.Page(this.#mount, folder, ownPage ? location.href.split(/[?#]/)[0] : `${folder}index.html`);
+    let failure;
+    try {
+      open(page);
+    } catch (error) {
+      if (tentative) throw (page.free(), error);
+      failure = /** @type {Error} */ (error);
+      page.fail(failure.message);
+    }
+    page.opened();
+    this.page?.free();
+    this.page = page;
+    this.#mount.inert = false;
+    if (this.#mount.isConnected) this.root.querySelector("style")?.remove();
+    else this.root.replaceChildren(this.#mount);
+    this.root.append(this.announcer);
+    this.#measure([...this.#measured]);
+    if (failure) this.emit("error", failure);
+  }
+
+  /** What it takes to open this again. The first module cannot edit, so there the step is all. */
+  work() {
+    const { page } = this;
+    if (!page?.has_scenario()) return undefined;
+    return this.#reopen ? { position: this.position() } : { saved: page.saved(), bulk: page.has_bulk() ? page.bulk() : undefined };
   }
 
   close() {
@@ -89,7 +163,7 @@ export class Session {
   /** @param {boolean} edited Stepping alone is stored only where there is work already, so a link keeps opening at its step. */
   async store(edited) {
     try {
-      if (edited || this.memory?.hasWork) await this.memory?.write(this);
+      if (!this.#reopen && (edited || this.memory?.hasWork)) await this.memory?.write(this);
       this.#storageFailed = false;
     } catch {
       if (this.#storageFailed) return;
@@ -147,12 +221,12 @@ export class Session {
     this.update();
   }
 
-  /** @param {ResizeObserverEntry[]} entries */
-  #measure(entries) {
+  /** @param {Element[]} frames */
+  #measure(frames) {
     this.update((page) => {
-      for (const { target, contentRect } of entries.filter((entry) => entry.contentRect.width > 0)) {
-        const scale = parseFloat(getComputedStyle(target).fontSize) / PLOT_FONT_PX;
-        page.resized(target.id, contentRect.width / scale, contentRect.height / scale);
+      for (const frame of frames.filter(({ clientWidth }) => clientWidth > 0)) {
+        const scale = parseFloat(getComputedStyle(frame).fontSize) / PLOT_FONT_PX;
+        page.resized(frame.id, frame.clientWidth / scale, frame.clientHeight / scale);
       }
     });
   }
@@ -161,15 +235,24 @@ export class Session {
   #handle(event) {
     const { target } = event;
     // The preview in the embed dialog is a playground of its own.
-    if (this.#drawing || (target instanceof Element && target.shadowRoot)) return;
+    if (this.#drawing || !(target instanceof Element) || target.shadowRoot) return;
     if (target instanceof HTMLInputElement && target.type === "file" && event.type !== "keydown") {
       if (event.type !== "change") return;
       this.#open(target.files?.[0]);
       // So that choosing the same file again is a change too.
       target.value = "";
-    } else if (this.page?.handle(event)) {
-      this.update();
+      return;
     }
+    const handled = this.page ? this.page.handle(event, target) : false;
+    if (handled) this.update();
+    if (handled === undefined) this.#later(FLEETING.includes(event.type) ? undefined : (page) => page.handle(event, target));
+    // Whoever points at a setting or a menu is about to need the complete module.
+    else if (this.#reopen && target.closest(".settings, .header, .details")) loadComplete().catch(() => {});
+  }
+
+  /** @param {((page: Page) => void) | undefined} change */
+  #later(change) {
+    this.updateFully(change).catch((error) => this.update((page) => page.complain(`The rest of the playground did not load. ${error.message}`)));
   }
 
   /** @param {DragEvent} event */
@@ -184,6 +267,6 @@ export class Session {
     if (!file) return;
     const id = randomId();
     this.files.set(id, file);
-    this.update((page) => page.open_file(id, file.name, file.size));
+    this.#later((page) => page.open_file(id, file.name, file.size));
   }
 }

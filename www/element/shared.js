@@ -1,5 +1,4 @@
 // What every playground on a page shares: one download of each module, one font and one style sheet.
-import instantiate, { styles } from "#bindings/page.js";
 import * as assets from "#assets";
 
 /**
@@ -17,12 +16,29 @@ function once(load) {
     }));
 }
 
+/** @type {typeof import("#bindings/page.js") | undefined} */
+let complete;
+
+export const loadComplete = once(async () => (complete = await assets.page()));
+
+const loadFirst = once(assets.first ?? loadComplete);
+
+/** The complete module if it is here, or else the small one that can only open, draw and step. */
+export async function loadAny() {
+  const first = complete ?? (await loadFirst());
+  return { bindings: complete ?? first, isComplete: complete !== undefined };
+}
+
 export const loadStyles = once(async () => {
   // A shadow root ignores @font-face, so the font is given to the document.
-  document.fonts.add(new FontFace("Kalman Math", assets.font, { display: "swap" }));
-  await instantiate({ module_or_path: await assets.pageModule() });
+  if (![...document.fonts].some(({ family }) => family.includes("Kalman Math"))) {
+    document.fonts.add(new FontFace("Kalman Math", assets.font, { display: "swap" }));
+  }
   const sheet = new CSSStyleSheet();
-  sheet.replaceSync(styles());
+  // The site's opening screen comes with the styles already in it.
+  const present = document.querySelector("kalman-playground")?.shadowRoot?.querySelector("style")?.textContent;
+  const [text] = await Promise.all([present ?? assets.styles(), loadAny()]);
+  sheet.replaceSync(text);
   return sheet;
 });
 

@@ -30,6 +30,7 @@ impl Playground {
             SERIES if results.subject == Subject::Track => Some(track::track(self, results, &self.working()?, size)),
             SERIES => Some(series::series(self, results, &self.working()?, size)),
             BELLS => Some(moment::picture(results, &self.working()?, size)),
+            _ if cfg!(feature = "stepping-only") => None,
             GAIN | ERROR | INNOVATIONS => Some(series::over_time(self, results, id, size)),
             CORRELATION => self.tuning.diagnosis.as_ref().map(|diagnosis| checks::correlation(diagnosis, size)),
             HISTOGRAM => self.tuning.diagnosis.as_ref().map(|diagnosis| checks::histogram(diagnosis, size)),

@@ -49,6 +49,7 @@ impl Page<'_> {
                     @if let Some(results) = state.results.as_deref() {
                         @match tabs[chosen].0 {
                             Tab::Table => (self.table(results)),
+                            _ if cfg!(feature = "stepping-only") => {}
                             Tab::Gain => (self.gain_and_error(results)),
                             Tab::Check => (self.check(results)),
                             Tab::Fit => (self.fit(results)),

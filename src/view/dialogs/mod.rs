@@ -16,7 +16,7 @@ use crate::words::capitalised;
 impl Page<'_> {
     pub(super) fn dialog(&self) -> Markup {
         let (screen, close) = (&self.state.screen, self.on(|state, _| state.close_dialog()));
-        let open = screen.dialog.map(|dialog| match dialog {
+        let open = screen.dialog.filter(|_| !cfg!(feature = "stepping-only")).map(|dialog| match dialog {
             Dialog::Columns => ("What was understood", self.columns()),
             Dialog::Share => ("Share this calculation", self.share()),
             Dialog::Embed => ("Embed in a course page", self.embed()),

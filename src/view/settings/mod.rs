@@ -19,7 +19,7 @@ impl Page<'_> {
     pub(super) fn settings(&self) -> Markup {
         let (state, scenario, view) = (self.state, self.state.scenario(), self.state.view());
         let (model, everything) = (&scenario.model, view.settings.is_none());
-        let more = state.screen.more && everything;
+        let more = state.screen.more && everything && !cfg!(feature = "stepping-only");
         html! {
             .settings.wide[more && model.state_count() > 2] role="group" aria-label="Measurements and model" {
                 @if view.shows_setting("z") { (self.measurements()) }
@@ -32,8 +32,8 @@ impl Page<'_> {
                 }
                 @for (name, value) in model.parameters.0.iter().filter(|(name, _)| view.shows_setting(name)) { (self.parameter(name, *value)) }
                 @if everything {
-                    @if state.document.file.is_some() { (self.short_verdict()) }
-                    p.aside { (scenario.start.in_words()) (self.time_unit()) }
+                    @if state.document.file.is_some() && !cfg!(feature = "stepping-only") { (self.short_verdict()) }
+                    p.aside { "Every error is a variance, σ². " (scenario.start.in_words()) (self.time_unit()) }
                     button.link #more type="button" aria-expanded=(flag(more)) data-click=(self.on(|state, _| state.screen.more ^= true)) {
                         @if more { "Fewer options" } @else { "More states and options…" }
                     }

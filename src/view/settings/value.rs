@@ -1,7 +1,6 @@
 //! One number of the model: its box, its σ and its slider.
 
 use maud::{Markup, html};
-use std::rc::Rc;
 
 use crate::explain::{Format, Letters, Quantity};
 use crate::playground::{Playground, Slider};
@@ -11,7 +10,28 @@ use crate::view::formula::symbol;
 use crate::view::widgets::{TextBox, mistake};
 use crate::words::{capitalised, exact};
 
-type Typing = Rc<dyn Fn(&mut Playground, &str)>;
+/// Where a number with a σ box or a slider is kept.
+#[derive(Clone)]
+enum Slot {
+    Variance(Field, usize),
+    Parameter(String),
+}
+
+impl Slot {
+    fn type_value(&self, state: &mut Playground, text: &str) {
+        match self {
+            Slot::Variance(field, index) => state.type_cell(*field, *index, *index, text),
+            Slot::Parameter(name) => state.type_parameter(name, text),
+        }
+    }
+
+    fn type_sigma(&self, state: &mut Playground, text: &str) {
+        match self {
+            Slot::Variance(field, index) => state.type_sigma(*field, *index, text),
+            Slot::Parameter(name) => state.type_parameter_sigma(name, text),
+        }
+    }
+}
 
 impl Page<'_> {
     pub(in crate::view) fn letters(&self) -> Letters {
@@ -57,28 +77,28 @@ impl Page<'_> {
     /// σ and the slider for one variance in a matrix. A formula has neither: its parameters have their own.
     pub(super) fn variance_controls(&self, field: Field, index: usize, name: &str) -> Markup {
         let id = format!("{}.{index}", field.path());
-        let sigma: Typing = Rc::new(move |state, text| state.type_sigma(field, index, text));
+        let slot = Slot::Variance(field, index);
         let locked = self.state.view().locks(field.key());
         match self.state.scenario().model.grid(field).get(index, index) {
             Some(&Cell::Number(value)) => html! {
-                (self.sigma_box(&id, name, Ok(value), locked, sigma))
-                (self.slider(&id, name, value, true, locked, Rc::new(move |state, text| state.type_cell(field, index, index, text))))
+                (self.sigma_box(&id, name, Ok(value), locked, slot.clone()))
+                (self.slider(&id, name, value, true, locked, slot))
             },
             Some(Cell::Formula(text)) => html! {
-                @if let Some(typed) = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(")^2")) { (self.sigma_box(&id, name, Err(typed), locked, sigma)) }
+                @if let Some(typed) = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(")^2")) { (self.sigma_box(&id, name, Err(typed), locked, slot)) }
             },
             None => html! {},
         }
     }
 
     /// `variance` is a number, or the text typed for σ when that was not one.
-    fn sigma_box(&self, id: &str, name: &str, variance: Result<f64, &str>, locked: bool, typing: Typing) -> Markup {
+    fn sigma_box(&self, id: &str, name: &str, variance: Result<f64, &str>, locked: bool, slot: Slot) -> Markup {
         let sigma = variance.map(|variance| Format::BRIEF.decimal(variance.sqrt()));
         let text = match &sigma {
             Ok(shown) => exact(shown.value),
             Err(typed) => (*typed).into(),
         };
-        let typed = self.on(move |state, event| typing(state, &event.value));
+        let typed = self.on(move |state, event| slot.type_sigma(state, &event.value));
         let (id, name) = (format!("{id}.sigma"), format!("{name}, as a standard deviation"));
         html! {
             span.sigma aria-hidden="true" { i { "σ" } (if sigma.is_ok_and(|shown| !shown.exact) { " ≈" } else { " =" }) }
@@ -86,11 +106,11 @@ impl Page<'_> {
         }
     }
 
-    fn slider(&self, id: &str, name: &str, value: f64, is_variance: bool, locked: bool, typing: Typing) -> Markup {
+    fn slider(&self, id: &str, name: &str, value: f64, is_variance: bool, locked: bool, slot: Slot) -> Markup {
         let (slider, key) = (self.state.slider(id, value, is_variance), id.to_string());
         let slid = self.on(move |state, event| {
             let value = state.slide(&key, slider, event.number());
-            typing(state, &exact(value));
+            slot.type_value(state, &exact(value));
         });
         html! {
             @if !locked {
@@ -108,12 +128,9 @@ impl Page<'_> {
         let label = role.map_or_else(|| name.to_string(), |role| format!("{} {name}", capitalised(role.name())));
         let text = self.state.document.texts.get(&field).cloned().unwrap_or_else(|| exact(value));
         let (error, locked) = (self.mistake_in(&field), self.state.view().locks(name));
-        let typing = |typed: fn(&mut Playground, &str, &str)| -> Typing {
-            let name = name.to_string();
-            Rc::new(move |state, text| typed(state, &name, text))
-        };
-        let plain = typing(Playground::type_parameter);
-        let typed = self.on(move |state, event| plain(state, &event.value));
+        let slot = || Slot::Parameter(name.into());
+        let own = slot();
+        let typed = self.on(move |state, event| own.type_value(state, &event.value));
         html! {
             .field id={ (field) "-field" } data-is=[role.and_then(|role| self.source_key(role))] {
                 span.label.(role.map_or("model", |role| Quantity::Model(role).colour())) {
@@ -121,8 +138,8 @@ impl Page<'_> {
                 }
                 .value {
                     (self.text_box(TextBox { id: &field, name: &label, text: &text, wrong: error.map(|_| field.as_str()), locked }, typed, None))
-                    @if is_variance { (self.sigma_box(&field, &label, Ok(value), locked, typing(Playground::type_parameter_sigma))) }
-                    (self.slider(&field, &label, value, role.is_some(), locked, typing(Playground::type_parameter)))
+                    @if is_variance { (self.sigma_box(&field, &label, Ok(value), locked, slot())) }
+                    (self.slider(&field, &label, value, role.is_some(), locked, slot()))
                 }
                 (mistake(&field, error, &text))
             }
