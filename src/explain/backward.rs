@@ -38,6 +38,6 @@ pub fn backward_cards(record: &Record, next: Option<&Record>, step: &BackwardSte
             "This much of the next row’s correction reaches back to this one.".into(),
         ),
         card(Step::SmoothEstimate, smoothed, estimate, sentence::hindsight(before, after, context)),
-        card(Step::SmoothError, smoothed_error, error, sentence::sigma_change("Hindsight", before, after, context)),
+        card(Step::SmoothError, smoothed_error, error, sentence::sigma_change(before, after, context)),
     ]
 }

@@ -60,21 +60,21 @@ pub fn prediction(record: &Record, context: &Context) -> String {
 }
 
 pub fn prediction_error(record: &Record, context: &Context) -> String {
-    sigma_change("Predicting", &record.previous, &record.prior, context)
+    sigma_change(&record.previous, &record.prior, context)
 }
 
 /// How σ changes, for the first state that has one.
-pub fn sigma_change(subject: &str, before: &Gaussian, after: &Gaussian, context: &Context) -> String {
+pub fn sigma_change(before: &Gaussian, after: &Gaussian, context: &Context) -> String {
     let Some(state) = after.x.as_slice().iter().position(|x| !x.is_nan()) else {
         return undetermined(after, context).unwrap_or_default();
     };
-    let of = if after.x.len() == 1 { "σ".into() } else { format!("the σ of {}", context.states[state]) };
+    let of = if after.x.len() == 1 { "σ".into() } else { format!("The σ of {}", context.states[state]) };
     let [from, to] = [before, after].map(|gaussian| gaussian.p[(state, state)].sqrt());
     let [from_text, to_text] = [from, to].map(|sigma| context.format.text(sigma));
     match to > from {
-        _ if from_text == to_text => format!("{subject} leaves {of} at {to_text}."),
-        true => format!("{subject} widens {of} from {from_text} to {to_text}."),
-        false => format!("{subject} narrows {of} from {from_text} to {to_text}."),
+        _ if from_text == to_text => format!("{of} stays at {to_text}."),
+        true => format!("{of} widens from {from_text} to {to_text}."),
+        false => format!("{of} narrows from {from_text} to {to_text}."),
     }
 }
 
@@ -143,7 +143,7 @@ pub fn estimate(record: &Record, context: &Context) -> String {
 }
 
 pub fn error(record: &Record, context: &Context) -> String {
-    sigma_change("The update", &record.prior, &record.posterior, context)
+    sigma_change(&record.prior, &record.posterior, context)
 }
 
 pub fn hindsight(before: &Gaussian, after: &Gaussian, context: &Context) -> String {

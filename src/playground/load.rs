@@ -145,8 +145,6 @@ impl Playground {
             self.screen.forget_data();
             self.refresh();
         } else {
-            // A file that is not a few readings to step through is shown whole.
-            scenario.view.measurement = (scenario.data.rows() > 24).then_some(scenario.data.rows());
             self.replace(Document { file: Some(file), ..Document::new(scenario) });
         }
         self.screen.refused = None;

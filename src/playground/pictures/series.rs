@@ -114,7 +114,8 @@ fn mark_current(plot: &mut Plot, results: &Results, working: &Working, sensors: 
     let estimated = working.done >= Some(Calculation::Estimate) || working.is_complete();
     let [left, _, right, _] = plot.frame();
     match (estimated, row) {
-        _ if working.backward => {}
+        // Before the first step, a long series is there to be looked at whole.
+        _ if working.backward || (working.done.is_none() && timeline.rows() > 24) => {}
         (true, _) => plot.add("veil", plot.strip(plot.x.scale.pixel(time) + 5.0, right)),
         (false, 0) => plot.add("veil", plot.strip(left, right)),
         (false, _) => plot.add("veil", plot.strip(plot.x.scale.pixel(timeline.time(row - 1)) + 5.0, right)),

@@ -35,7 +35,7 @@ pub fn track(playground: &Playground, results: &Results, working: &Working, size
     plot.add("dots reading", spots(path(&mut rows.clone(), &reading)));
     plot.add("line estimate", Shape::Line(path(&mut rows.clone(), &estimate)));
     let estimated = working.done >= Some(Calculation::Estimate) || working.is_complete();
-    if !working.backward {
+    if !working.backward && working.done.is_some() {
         let [left, _, right, _] = plot.frame();
         let reached = rows.clone().take_while(|&row| row < current).chain(estimated.then_some(current));
         plot.add("veil", plot.strip(left, right));
