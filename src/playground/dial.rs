@@ -118,7 +118,8 @@ impl Playground {
         });
         if first {
             self.screen.forget_data();
-            self.go_to_row(scenario.data.rows().saturating_sub(1));
+            self.tuning.pinned = None;
+            self.go_to(scenario.data.rows(), None, false);
             self.tell("These readings are simulated.", &[Offer::Undo]);
         }
     }

@@ -29,7 +29,7 @@ impl Page<'_> {
             @if let Some(diagnosis) = &self.state.tuning.diagnosis {
                 .verdict.(tone(diagnosis)) #short-verdict {
                     p {
-                        strong { (diagnosis.headline) } " "
+                        strong { (diagnosis.headline) "." } " "
                         (self.styled_button("link", "Why?", |state| {
                             state.choose_tab(Tab::Check);
                             state.emit(Effect::Focus("verdict"));
@@ -52,7 +52,7 @@ impl Page<'_> {
         let figure = Format { digits: 2, fractions: false };
         html! {
             .verdict.(tone(diagnosis)) #verdict tabindex="-1" {
-                p { strong { (diagnosis.headline) } " " (diagnosis.explanation) }
+                p { strong { (diagnosis.headline) "." } " " (diagnosis.explanation) }
                 (self.remedy(diagnosis))
             }
             @if scenario.model.sensors() > 1 { p.aside { "Judged on " (scenario.sensor_name(results.sensor)) ". Choose another above the main plot." } }
