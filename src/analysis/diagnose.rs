@@ -130,9 +130,10 @@ async fn steady(trace: &Trace, pace: &Pace) -> Option<Steady> {
 
 /// Runs from an unknown start, and sees what is still unknown at the end.
 async fn unobservable(scenario: &Scenario, pace: &Pace) -> Option<Vec<usize>> {
-    let mut system = scenario.rebuilt_system().ok()?;
+    // What a curve lets the readings determine depends on where the state is, so nothing is claimed of one.
+    let mut system = scenario.rebuilt_system().ok().filter(|_| scenario.model.is_linear())?;
     let (states, sensors) = (system.states(), system.sensors());
-    (system.start, system.gate) = (Start::Unknown, None);
+    (system.start, system.gate, system.nonlinear) = (Start::Unknown, None, None);
     let mut lengths = vec![system.rows().min(8 * states), system.rows()];
     if system.varying.is_none() {
         // With fixed matrices, as many rows as there are states show all that any number could.

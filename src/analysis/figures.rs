@@ -59,10 +59,11 @@ pub(super) async fn truth_figures(scenario: &Scenario, sensor: usize, pace: &Pac
     let [mut squares, mut raw_squares, mut inside, mut normalised] = [Mean::default(); 4];
     let compare = |row: usize| {
         let (truth, variance) = (data.truth_at(row, state), trace.variance[row]);
-        let square = (trace.mean[row] - truth).powi(2);
+        let square_from = |value| scenario.model.distance(state, value, truth).powi(2);
+        let square = square_from(trace.mean[row]);
         if !square.is_nan() {
             squares.add(square);
-            raw_squares.add(if read.is_some() { (data.z.get(row, sensor) - truth).powi(2) } else { f64::NAN });
+            raw_squares.add(if read.is_some() { square_from(data.z.get(row, sensor)) } else { f64::NAN });
             inside.add(f64::from(square <= EDGE * EDGE * variance));
             normalised.add(square / variance);
         }

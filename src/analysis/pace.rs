@@ -110,5 +110,6 @@ impl Pace {
 
 pub(crate) fn row_cost(system: &System) -> usize {
     let (states, sensors) = (system.states(), system.sensors());
-    60 + 30 * states * sensors + 3 * states.pow(3) + sensors.pow(3)
+    let linear = 60 + 30 * states * sensors + 3 * states.pow(3) + sensors.pow(3);
+    system.nonlinear().map_or(0, |model| model.row_cost(states, sensors)).saturating_add(linear)
 }

@@ -72,7 +72,7 @@ async fn trials(mut scenario: Scenario, first: Simulation, runs: usize, state: u
         let output = pace.run(trial.system()?, keep).await.map_err(|fault| trial.describe(fault))?.output;
         let trace = &output.traces[0];
         for (&row, sums) in rows.iter().zip(&mut sums).filter(|(row, _)| trace.variance[**row].is_finite()) {
-            let error = trace.mean[row] - trial.data.truth.get(row, state);
+            let error = trial.model.distance(state, trace.mean[row], trial.data.truth.get(row, state));
             sums.count += 1.0;
             sums.error += error * error;
             sums.variance += trace.variance[row];

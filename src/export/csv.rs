@@ -6,7 +6,7 @@ use kalman_filter::{Keep, Replay, Run, Smoother};
 
 use super::columns::{Column, Row, columns};
 use crate::error::Result;
-use crate::scenario::{Clock, Data, Scenario};
+use crate::scenario::{Clock, Data, Filter, Scenario};
 use crate::task::{Step, Task};
 
 const CELLS_PER_SLICE: usize = 16_384;
@@ -30,6 +30,7 @@ impl Csv {
     pub fn new(mut scenario: Scenario, smoothed: bool) -> Result<Csv> {
         let run = Run::new(scenario.system()?, Keep::default()).map_err(|fault| scenario.describe(fault))?;
         scenario.data = scenario.data.with_rows(run.system.rows(), scenario.step_in_t());
+        let smoothed = smoothed && scenario.filter() != Filter::Ensemble;
         let columns = columns(&scenario, smoothed);
         let time = match scenario.data.labels.time.as_str() {
             _ if scenario.data.t.is_empty() => "Row",

@@ -85,6 +85,7 @@ impl Language {
             Function::Abs => self.choose("abs", "fabs"),
             Function::Min => self.choose("min", "fmin"),
             Function::Max => self.choose("max", "fmax"),
+            Function::Sign | Function::Step => function.name(),
         }
     }
 }

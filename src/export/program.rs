@@ -28,6 +28,11 @@ pub struct Program<'a> {
 impl<'a> Program<'a> {
     pub fn new(scenario: &'a Scenario, language: Language) -> Result<Program<'a>> {
         let rows = scenario.system()?.rows();
+        if !scenario.is_plain_kalman() {
+            let message = "The Python and C programs cover only the linear Kalman filter, without angles. \
+                           Save the scenario and run it with the JavaScript package instead.";
+            return Err(Error::new("filter", message));
+        }
         if rows == 0 {
             return Err(Error::new("data.z", "Add at least one reading for the program to run on."));
         }

@@ -3,7 +3,7 @@
 use nalgebra::{DMatrix, DVector, Dyn};
 
 use crate::covariance::{Flaw, Parts};
-use crate::factor::{Factor, Scratch};
+use crate::factor::Factor;
 use crate::size::Size;
 use crate::system::{Start, System};
 
@@ -11,6 +11,8 @@ use crate::system::{Start, System};
 pub struct Estimate {
     pub x: DVector<f64>,
     pub error: Uncertainty<Dyn>,
+    /// An ensemble's members, one a column.
+    pub members: Option<DMatrix<f64>>,
 }
 
 impl Estimate {
@@ -19,15 +21,14 @@ impl Estimate {
         let mut error = Uncertainty::none(n);
         if system.start == Start::Unknown {
             error.unknown = Some(Factor::diagonal(n, 1.0));
-            return Ok(Estimate { x: n.vector(), error });
+            return Ok(Estimate { x: n.vector(), error, members: None });
         }
         let mut parts = Parts::default();
         parts.split(&system.p0, 0..n.0)?;
-        let zero = Factor::diagonal(n, 0.0);
-        let mut p0 = zero.clone();
-        p0.set_parts(&parts);
-        error.p.set_moved(&zero.u, &zero, &p0, &mut Scratch::new(n));
-        Ok(Estimate { x: system.x0.clone(), error })
+        error.p = Factor::of_parts(&parts);
+        let mut estimate = Estimate { x: system.x0.clone(), error, members: None };
+        system.nonlinear().inspect(|model| estimate.draw_members(model, &parts));
+        Ok(estimate)
     }
 }
 

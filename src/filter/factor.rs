@@ -1,9 +1,9 @@
 //! A covariance kept as P = U D Uᵀ. No variance is ever found by subtraction, so none can turn negative or vanish.
 
-use nalgebra::DMatrix;
+use nalgebra::{DMatrix, Dyn};
 use wide::f64x2;
 
-use crate::covariance::Parts;
+use crate::covariance::{Flaw, Parts};
 use crate::size::{
     Size, Square, Vector, add_scaled, add_to_each_other, columns, columns_mut, dot, multiply, paired_sum,
 };
@@ -35,6 +35,22 @@ pub struct Scratch<N: Size> {
 impl<N: Size> Scratch<N> {
     pub fn new(n: N) -> Self {
         Scratch { rows: n.square(), weights: n.vector(), weighted: n.vector(), column: n.vector() }
+    }
+}
+
+impl Factor<Dyn> {
+    pub fn of(covariance: &DMatrix<f64>) -> Result<Self, Flaw> {
+        let mut parts = Parts::default();
+        parts.split(covariance, 0..covariance.nrows()).map(|()| Factor::of_parts(&parts))
+    }
+
+    /// The same covariance, made triangular.
+    pub fn of_parts(parts: &Parts) -> Self {
+        let zero = Factor::diagonal(Dyn(parts.weights.len()), 0.0);
+        let (mut given, mut triangular) = (zero.clone(), zero.clone());
+        given.set_parts(parts);
+        triangular.set_moved(&zero.u, &zero, &given, &mut Scratch::new(zero.size()));
+        triangular
     }
 }
 

@@ -2,11 +2,14 @@
 //!
 //! Read it beside a textbook in this order: `estimate` (what is carried from row to row), `predict`, `update`,
 //! then `sweep` (the loop). `factor` holds the arithmetic on P = U D Uᵀ that keeps variances accurate.
+//! `nonlinear` builds the extended, unscented and ensemble filters on the same steps.
 
 mod covariance;
+mod draws;
 mod estimate;
 mod factor;
 mod gate;
+mod nonlinear;
 mod output;
 mod predict;
 mod record;
@@ -19,11 +22,13 @@ mod system;
 mod update;
 
 pub use covariance::{Flaw, check_covariance};
+pub use draws::Draws;
 pub use gate::{chi_square_quantile, chi_square_tail};
 pub use nalgebra::linalg::try_invert_to;
 pub use nalgebra::{DMatrix, DVector};
+pub use nonlinear::{Ensemble, Function, Mapping, Method, Nonlinear, Passage, Unscented, Working, wrapped};
 pub use output::{Keep, Output, Probe, Target, Trace};
 pub use record::{Correction, Gaussian, Record, Replay};
 pub use run::Run;
 pub use smooth::{BackwardStep, Smoother};
-pub use system::{Cause, Changed, Fault, Matrices, Part, Start, System, Varying};
+pub use system::{Cause, Changed, Fault, Lack, Matrices, Part, Start, System, Varying};

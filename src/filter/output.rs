@@ -22,7 +22,7 @@ pub struct Probe {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
     State(usize),
-    /// What the probe's sensor would read without noise: its row of H x.
+    /// What the probe's sensor would read without noise: its row of H x, or of h(x).
     Signal,
 }
 
@@ -52,6 +52,13 @@ pub struct Output {
 }
 
 impl Output {
+    #[inline(always)]
+    pub(crate) fn keep_state(&mut self, x: &[f64], variances: &[f64]) {
+        let pairs = x.iter().zip(variances);
+        self.estimates.extend(pairs.map(|(&x, &variance)| if variance < f64::INFINITY { x } else { f64::NAN }));
+        self.variances.extend_from_slice(variances);
+    }
+
     pub(crate) fn with_room(keep: &Keep, rows: usize, states: usize) -> Output {
         let cells = if keep.states { rows * states } else { 0 };
         let column = || Vec::with_capacity(rows);

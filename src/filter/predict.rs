@@ -10,9 +10,9 @@ use crate::system::{Cause, Matrices, Part};
 
 /// A and Q, ready for use.
 pub struct Motion<N: Size> {
-    a: Square<N>,
+    pub a: Square<N>,
     q: Factor<N>,
-    parts: Parts,
+    pub parts: Parts,
 }
 
 impl<N: Size> Motion<N> {
@@ -25,6 +25,10 @@ impl<N: Size> Motion<N> {
         self.a.as_mut_slice().copy_from_slice(matrices.a.as_slice());
         self.q.set_parts(&self.parts);
         Ok(())
+    }
+
+    pub fn load_noise(&mut self, q: &DMatrix<f64>) -> Result<(), Flaw> {
+        self.parts.split(q, 0..q.nrows()).map(|()| self.q.set_parts(&self.parts))
     }
 
     /// x⁻ = A x + B u

@@ -3,6 +3,7 @@
 use nalgebra::{DMatrix, DVector, Dyn};
 
 use crate::estimate::Uncertainty;
+use crate::nonlinear::Working;
 use crate::output::{Keep, Output};
 use crate::run::Run;
 use crate::size::dot;
@@ -46,6 +47,8 @@ pub struct Record {
     /// None on a row with no reading.
     pub correction: Option<Correction>,
     pub posterior: Gaussian,
+    /// With it, A and H in `matrices` are the slopes of the lines that stood for f and h.
+    pub working: Option<Box<Working>>,
 }
 
 /// The update, for the sensors present.
@@ -84,7 +87,7 @@ impl Replay {
         self.place.take_if(|(_, next)| *next <= first || *next > row);
         let fresh = || (Sweep::new(&run.system, &run.checkpoints[block], &Keep::default()), first);
         let place = self.place.get_or_insert_with(fresh);
-        place.0.filter(&run.system, place.1..row, &run.limits, false, &mut Output::default()).ok()?;
+        place.0.filter_any(&run.system, place.1..row, &run.limits, false, &mut Output::default()).ok()?;
         place.1 = row;
         Some(place)
     }
@@ -92,7 +95,7 @@ impl Replay {
     /// The sweep just after `row`.
     pub(crate) fn after(&mut self, run: &Run, row: usize) -> Option<&mut Sweep<Dyn, Dyn>> {
         let (sweep, next) = self.before(run, row)?;
-        sweep.filter(&run.system, row..row + 1, &run.limits, false, &mut Output::default()).ok()?;
+        sweep.filter_any(&run.system, row..row + 1, &run.limits, false, &mut Output::default()).ok()?;
         *next = row + 1;
         Some(sweep)
     }
@@ -102,7 +105,7 @@ impl Replay {
         let (sweep, _) = self.before(run, row)?;
         let previous = Gaussian::of(&sweep.x, &sweep.posterior);
         let sweep = self.after(run, row)?;
-        Some(Record {
+        let mut record = Record {
             row,
             matrices: sweep.matrices.clone(),
             u: run.system.inputs_at(row).to_vec().into(),
@@ -111,7 +114,10 @@ impl Replay {
             prior: Gaussian::of(&sweep.x_prior, &sweep.prior),
             correction: correction(sweep, run.system.readings_at(row), &run.limits),
             posterior: Gaussian::of(&sweep.x, &sweep.posterior),
-        })
+            working: None,
+        };
+        run.system.nonlinear().inspect(|model| record.add_working(model, sweep));
+        Some(record)
     }
 }
 

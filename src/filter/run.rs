@@ -10,6 +10,9 @@ use crate::size::Size;
 use crate::sweep::Sweep;
 use crate::system::{Cause, Fault, Part, System};
 
+/// Rough nanoseconds.
+const BLOCK_COST: usize = 2_000_000;
+
 pub struct Run {
     pub system: System,
     pub keep: Keep,
@@ -43,11 +46,13 @@ impl Run {
 
     /// Rows in a block: few enough that replaying one fits well within a frame.
     pub(crate) fn block_length(&self) -> usize {
-        match self.system.states().max(self.system.sensors()) {
+        let (n, m) = (self.system.states(), self.system.sensors());
+        let most = match n.max(m) {
             0..=6 => 1024,
             7..=16 => 512,
             _ => 64,
-        }
+        };
+        self.system.nonlinear().map_or(most, |model| (BLOCK_COST / model.row_cost(n, m).max(1)).clamp(8, most))
     }
 
     pub(crate) fn block(&self, index: usize) -> Range<usize> {
@@ -70,6 +75,7 @@ impl Run {
         // The same code at each size. Fixed sizes are several times faster, and each adds to the download.
         match (self.system.states(), self.system.sensors()) {
             _ if cfg!(feature = "stepping-only") => self.advance_as::<Dyn, Dyn>(),
+            _ if self.system.nonlinear().is_some() => self.advance_by(Sweep::filter_any),
             (1, 1) => self.advance_as::<U1, U1>(),
             (2, _) => self.advance_as::<Const<2>, Dyn>(),
             (3, _) => self.advance_as::<Const<3>, Dyn>(),
@@ -81,9 +87,17 @@ impl Run {
 
     #[inline(never)]
     fn advance_as<N: Size, M: Dim>(&mut self) -> Result<(), Fault> {
+        self.advance_by(Sweep::<N, M>::filter)
+    }
+
+    #[inline(always)]
+    fn advance_by<N: Size, M: Dim>(
+        &mut self,
+        filter: impl FnOnce(&mut Sweep<N, M>, &System, Range<usize>, &[f64], bool, &mut Output) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
         let index = self.checkpoints.len() - 1;
         let mut sweep = Sweep::<N, M>::new(&self.system, &self.checkpoints[index], &self.keep);
-        sweep.filter(&self.system, self.block(index), &self.limits, self.keep.states, &mut self.output)?;
+        filter(&mut sweep, &self.system, self.block(index), &self.limits, self.keep.states, &mut self.output)?;
         self.checkpoints.push(sweep.estimate());
         Ok(())
     }

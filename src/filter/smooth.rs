@@ -11,7 +11,8 @@ use nalgebra::{DMatrix, Dyn};
 
 use crate::estimate::{Estimate, Uncertainty, mark_undetermined};
 use crate::factor::{Factor, Scratch};
-use crate::output::{Keep, Output, Watch};
+use crate::nonlinear::Passer;
+use crate::output::{Keep, Output, Target, Watch};
 use crate::record::{Gaussian, Replay};
 use crate::run::Run;
 use crate::settling::Settling;
@@ -36,8 +37,9 @@ pub struct BackwardStep {
 }
 
 impl Smoother {
+    /// Covers no rows unless [`System::can_smooth`].
     pub fn new(run: &Run, keep: Keep) -> Smoother {
-        let (rows, states) = (run.rows_done(), run.system.states());
+        let (rows, states) = (if run.system.can_smooth() { run.rows_done() } else { 0 }, run.system.states());
         let mut output = Output { traces: vec![Default::default(); keep.probes.len()], ..Output::default() };
         if keep.states {
             (output.estimates, output.variances) = (vec![0.0; rows * states], vec![0.0; rows * states]);
@@ -70,7 +72,7 @@ impl Smoother {
         let mut watches: Vec<Watch> = self.keep.probes.iter().map(|&probe| Watch::new(probe, n)).collect();
         let mut pass = Pass::new(run, block, self.checkpoints.last().cloned());
         while let Some(row) = pass.step_back(&run.system) {
-            let Some(Estimate { x, error }) = &pass.smoothed else { break };
+            let Some(smoothed @ Estimate { x, error, .. }) = &pass.smoothed else { break };
             if self.keep.states {
                 let variances = &mut self.output.variances[row * n..][..n];
                 error.p.write_variances(variances);
@@ -81,7 +83,10 @@ impl Smoother {
             }
             for (watch, trace) in watches.iter_mut().zip(&mut self.output.traces) {
                 watch.aim(&pass.matrices.h, error);
-                (trace.mean[row], trace.variance[row]) = (watch.mean(x.as_slice()), watch.variance);
+                (trace.mean[row], trace.variance[row]) = match (run.system.nonlinear(), watch.probe.target) {
+                    (Some(model), Target::Signal) => pass.signal(model, smoothed, watch.probe.sensor),
+                    _ => (watch.mean(x.as_slice()), watch.variance),
+                };
             }
         }
         self.checkpoints.extend(pass.smoothed);
@@ -107,24 +112,25 @@ impl Smoother {
 }
 
 /// The backward pass through one block.
-struct Pass {
+pub struct Pass {
     /// The block's filtered estimates that are still to be smoothed.
     filtered: Vec<Estimate>,
     /// The row that `smoothed` and `matrices` belong to.
-    row: usize,
+    pub row: usize,
     smoothed: Option<Estimate>,
-    matrices: Matrices,
+    pub matrices: Matrices,
     /// Whether `next_state` was loaded from other matrices.
-    stale: bool,
-    next_state: Sensors<Dyn>,
+    pub stale: bool,
+    pub next_state: Sensors<Dyn>,
     /// The filtered P that `gain` and `given_next` were found from. While it stays the same, so do they.
     source: Option<Factor<Dyn>>,
-    gain: DMatrix<f64>,
+    pub gain: DMatrix<f64>,
     /// (I − C A) P: the error that would be left if the next state were known.
     given_next: Uncertainty<Dyn>,
     settling: Settling<Dyn>,
     variances: Vec<f64>,
     scratch: Scratch<Dyn>,
+    pub passer: Option<Box<Passer>>,
 }
 
 impl Pass {
@@ -144,13 +150,18 @@ impl Pass {
             settling: Settling::new(n),
             variances: vec![0.0; n.0],
             scratch: Scratch::new(n),
+            passer: None,
         }
     }
 
     /// Smooths one more row and returns its index.
     fn step_back(&mut self, system: &System) -> Option<usize> {
         let mut estimate = self.filtered.pop()?;
-        if let Some(mut next) = self.smoothed.take() {
+        if let Some(model) = system.nonlinear()
+            && let Some(next) = self.smoothed.take()
+        {
+            self.smooth_along_line(system, model, &mut estimate, next)?;
+        } else if let Some(mut next) = self.smoothed.take() {
             let n = estimate.x.len();
             if self.stale || estimate.error.unknown.is_some() || self.source.as_ref() != Some(&estimate.error.p) {
                 self.find_gain(&estimate.error)?;
@@ -169,7 +180,7 @@ impl Pass {
         Some(self.row)
     }
 
-    fn find_gain(&mut self, filtered: &Uncertainty<Dyn>) -> Option<()> {
+    pub fn find_gain(&mut self, filtered: &Uncertainty<Dyn>) -> Option<()> {
         let n = self.variances.len();
         if std::mem::take(&mut self.stale) {
             self.next_state.load(&self.matrices.a, &self.matrices.q, &vec![true; n]).ok()?;
@@ -183,7 +194,7 @@ impl Pass {
     }
 
     /// Pˢ = (I − C A) P + C Pˢₙₑₓₜ Cᵀ
-    fn smooth_error(&mut self, error: &mut Uncertainty<Dyn>, next: Uncertainty<Dyn>) {
+    pub fn smooth_error(&mut self, error: &mut Uncertainty<Dyn>, next: Uncertainty<Dyn>) {
         if self.settling.settled {
             error.p = next.p;
         } else {

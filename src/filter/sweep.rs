@@ -1,10 +1,11 @@
 //! The loop: predict, update, and on to the next row.
 
-use nalgebra::{Dim, Dyn};
+use nalgebra::{DMatrix, Dim, Dyn};
 use std::ops::Range;
 
 use crate::estimate::{Estimate, Uncertainty, mark_undetermined};
 use crate::factor::Scratch;
+use crate::nonlinear::Approximation;
 use crate::output::{Keep, Output, Watch};
 use crate::predict::Motion;
 use crate::settling::Settling;
@@ -17,27 +18,29 @@ pub struct Sweep<N: Size, M: Dim> {
     sensor_count: M,
     pub matrices: Matrices,
     /// What has changed in `matrices` since it was last loaded.
-    stale: Changed,
-    follows: bool,
-    motion: Motion<N>,
+    pub stale: Changed,
+    pub follows: bool,
+    pub motion: Motion<N>,
     pub sensors: Sensors<N>,
     /// The sensors that `sensors` was loaded for.
     loaded: Vec<bool>,
     /// The sensors that the latest row had.
-    present: Vec<bool>,
-    any_present: bool,
+    pub present: Vec<bool>,
+    pub any_present: bool,
     pub x_prior: Vector<N>,
     pub x: Vector<N>,
     pub prior: Uncertainty<N>,
     pub posterior: Uncertainty<N>,
     /// The diagonal of `posterior`.
-    variances: Vector<N>,
+    pub variances: Vector<N>,
     /// yᵀ S⁻¹ y of the latest row with a reading.
     pub surprise: f64,
     settling: Settling<N>,
-    watches: Vec<Watch>,
-    scratch: Scratch<N>,
+    pub watches: Vec<Watch>,
+    pub scratch: Scratch<N>,
     gain_column: Vector<N>,
+    pub members: Option<DMatrix<f64>>,
+    pub approximation: Option<Box<Approximation>>,
 }
 
 impl<N: Size, M: Dim> Sweep<N, M> {
@@ -63,6 +66,8 @@ impl<N: Size, M: Dim> Sweep<N, M> {
             watches: keep.probes.iter().map(|&probe| Watch::new(probe, n.value())).collect(),
             scratch: Scratch::new(n),
             gain_column: n.vector(),
+            members: from.members.clone(),
+            approximation: None,
         };
         sweep.x.as_mut_slice().copy_from_slice(from.x.as_slice());
         sweep.posterior.set(&from.error);
@@ -72,7 +77,7 @@ impl<N: Size, M: Dim> Sweep<N, M> {
     pub fn estimate(&self) -> Estimate {
         let mut error = Uncertainty::none(Dyn(self.x.len()));
         error.set(&self.posterior);
-        Estimate { x: self.x.as_slice().to_vec().into(), error }
+        Estimate { x: self.x.as_slice().to_vec().into(), error, members: self.members.clone() }
     }
 
     /// Filters `rows`, which must follow on from the last call. `limits` is the gate, by the number of sensors present.
@@ -117,11 +122,7 @@ impl<N: Size, M: Dim> Sweep<N, M> {
             }
 
             if keep_states {
-                let pairs = x.as_slice().iter().zip(self.variances.as_slice());
-                output
-                    .estimates
-                    .extend(pairs.map(|(&x, &variance)| if variance < f64::INFINITY { x } else { f64::NAN }));
-                output.variances.extend_from_slice(self.variances.as_slice());
+                output.keep_state(x.as_slice(), self.variances.as_slice());
             }
             for (watch, trace) in self.watches.iter().zip(&mut output.traces) {
                 let innovation = z[watch.probe.sensor] - dot(x_prior.as_slice(), &watch.sensor_row);
@@ -150,10 +151,7 @@ impl<N: Size, M: Dim> Sweep<N, M> {
         if changed.motion || changed.sensors || !same_sensors {
             self.stale.motion |= changed.motion;
             self.stale.sensors |= changed.sensors;
-            for (present, z) in self.present.iter_mut().zip(system.readings_at(row)) {
-                *present = !z.is_nan();
-            }
-            self.any_present = self.present.contains(&true);
+            self.note_present(system.readings_at(row));
             self.settling.restart();
         } else if self.settling.settled {
             return Ok(());
@@ -186,6 +184,14 @@ impl<N: Size, M: Dim> Sweep<N, M> {
         Ok(())
     }
 
+    #[inline(always)]
+    pub fn note_present(&mut self, readings: &[f64]) {
+        for (present, z) in self.present.iter_mut().zip(readings) {
+            *present = !z.is_nan();
+        }
+        self.any_present = self.present.contains(&true);
+    }
+
     /// A row that fails the gate only predicts.
     #[cold]
     fn reject(&mut self) {
@@ -196,7 +202,7 @@ impl<N: Size, M: Dim> Sweep<N, M> {
 
     /// Works out what the output needs from P and K. Returns false if P has overflowed.
     #[inline(never)]
-    fn summarise(&mut self, readings_used: bool) -> bool {
+    pub fn summarise(&mut self, readings_used: bool) -> bool {
         self.posterior.p.write_variances(self.variances.as_mut_slice());
         let finite = self.variances.as_slice().iter().sum::<f64>().is_finite();
         if let Some(unknown) = &self.posterior.unknown {

@@ -4,6 +4,7 @@ use nalgebra::{DMatrix, DVector};
 use std::sync::Arc;
 
 use crate::covariance::Flaw;
+use crate::nonlinear::{Method, Nonlinear};
 
 /// A model with its data. The shapes must agree with one another, with at least one state and one sensor.
 #[derive(Clone)]
@@ -11,6 +12,8 @@ pub struct System {
     pub matrices: Matrices,
     /// Rewrites the entries that differ from row to row.
     pub varying: Option<Arc<dyn Varying>>,
+    /// Functions in place of A or H, angles, and the filter that copes with them.
+    pub nonlinear: Option<Arc<Nonlinear>>,
     pub start: Start,
     pub x0: DVector<f64>,
     pub p0: DMatrix<f64>,
@@ -23,6 +26,15 @@ pub struct System {
 }
 
 impl System {
+    pub fn nonlinear(&self) -> Option<&Nonlinear> {
+        self.nonlinear.as_deref().filter(|_| !cfg!(feature = "stepping-only"))
+    }
+
+    /// An ensemble has no smoother.
+    pub fn can_smooth(&self) -> bool {
+        !self.nonlinear().is_some_and(|model| matches!(model.method, Method::Ensemble(_)))
+    }
+
     pub fn states(&self) -> usize {
         self.matrices.a.nrows()
     }
@@ -114,4 +126,22 @@ pub enum Cause {
     /// A reading with no error met a prediction with no error: the gain is 0/0.
     NothingUncertain,
     Overflow,
+    /// One output of the function that stands for A or H.
+    Undefined {
+        part: Part,
+        output: usize,
+        lack: Lack,
+    },
+    /// The central sigma point's weight has made a variance negative.
+    NegativeWeight,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lack {
+    Value,
+    /// At this sigma point or member.
+    ValueAtPoint(usize),
+    Slope,
+    /// It has grown too large to hold.
+    Bound,
 }

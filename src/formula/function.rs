@@ -22,6 +22,10 @@ pub enum Function {
     Abs,
     Min,
     Max,
+    /// −1, 0 or 1. Only derivatives have this and `Step`.
+    Sign,
+    /// 0 below zero, 1 above, and a half at zero.
+    Step,
 }
 
 use Function::*;
@@ -45,6 +49,15 @@ pub const NAMED: [(&str, Function, usize); 14] = [
 ];
 
 impl Function {
+    /// Empty for an operator.
+    pub fn name(self) -> &'static str {
+        match self {
+            Sign => "sign",
+            Step => "step",
+            _ => NAMED.iter().find(|(_, function, _)| *function == self).map_or("", |(name, ..)| name),
+        }
+    }
+
     /// A function of one argument ignores `b`.
     pub fn apply(self, a: f64, b: f64) -> f64 {
         match self {
@@ -73,6 +86,9 @@ impl Function {
             Abs => a.abs(),
             Min => a.min(b),
             Max => a.max(b),
+            Sign if a == 0.0 => 0.0,
+            Sign => a.signum(),
+            Step => (1.0 + Sign.apply(a, b)) / 2.0,
         }
     }
 }

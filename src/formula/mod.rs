@@ -1,8 +1,11 @@
 //! Formulas in matrix cells, such as `q*dt^3/3`. They are parsed here and never run as code.
 
+mod derivative;
 mod function;
 mod parse;
+mod simplify;
 
+pub use derivative::MAX_DERIVATIVE;
 pub use function::Function;
 pub use parse::{MAX_LENGTH, MAX_NESTING, is_name, names, parse};
 
@@ -35,6 +38,15 @@ impl Formula {
         match (&left, &right) {
             (Formula::Number(left), Formula::Number(right)) => Formula::Number(function.apply(*left, *right)),
             _ => Formula::Binary(function, Box::new((left, right))),
+        }
+    }
+
+    /// Its numbers, names and operations, counted together.
+    pub fn size(&self) -> usize {
+        match self {
+            Formula::Number(_) | Formula::Variable(_) => 1,
+            Formula::Unary(_, argument) => 1 + argument.size(),
+            Formula::Binary(_, pair) => 1 + pair.0.size() + pair.1.size(),
         }
     }
 

@@ -16,6 +16,10 @@ impl Job {
             self.source.model_note = "The model is kept as it was.".into();
             return self.keep(for_current, &current).await;
         }
+        if self.choices.model == ModelRule::Decide && !current.model.is_linear() {
+            self.source.model_note = "The model is not linear, so it is kept as it was.".into();
+            return self.keep(for_current, &current).await;
+        }
         // A model with no place for a position, an input or a σ does not suit a file that has one.
         let is_wasted = |(new, kept): (&Role, &Role)| {
             *kept == Role::Ignore && matches!(new, Role::Latitude | Role::Longitude | Role::Input | Role::Sigma)

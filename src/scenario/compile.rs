@@ -29,6 +29,7 @@ pub(super) fn check_total(rows: usize, width: usize) -> Result<()> {
 impl Scenario {
     /// The scenario as the filter takes it, forecast rows included.
     pub fn system(&self) -> Result<System> {
+        self.check_nonlinear()?;
         self.check_shapes()?;
         self.check_settings()?;
         self.check_data()?;
@@ -54,7 +55,8 @@ impl Scenario {
             Start::Unknown => filter::Start::Unknown,
         };
         let varying = (!cells.is_empty()).then(|| Arc::new(cells) as Arc<dyn filter::Varying>);
-        Ok(System { matrices, varying, start, x0, p0, gate: self.gate, readings: data.z.values, inputs: data.u.values })
+        let (nonlinear, readings, inputs) = (self.nonlinear(&data)?, data.z.values, data.u.values);
+        Ok(System { matrices, varying, nonlinear, start, x0, p0, gate: self.gate, readings, inputs })
     }
 
     /// `model.dt`, in the units of `data.t`.
@@ -66,7 +68,7 @@ impl Scenario {
         match field {
             Field::X0 | Field::P0 => self.start != Start::Unknown,
             Field::B => self.model.inputs() > 0,
-            _ => true,
+            _ => self.model.rule_for(field).is_none(),
         }
     }
 
@@ -120,8 +122,8 @@ impl Scenario {
     fn check_shapes(&self) -> Result<()> {
         let model = &self.model;
         let sizes = [
-            ("model.A", model.state_count(), "state"),
-            ("model.H", model.sensors(), "sensor"),
+            (model.path_of(Field::A), model.state_count(), "state"),
+            (model.path_of(Field::H), model.sensors(), "sensor"),
             ("model.B", model.inputs(), "input"),
             ("model.parameters", model.parameters.0.len(), "parameter"),
             ("data.columns", self.data.columns.0.len(), "column"),
@@ -133,6 +135,12 @@ impl Scenario {
             let (grid, (rows, columns), key) = (model.grid(field), model.shape_of(field), field.key());
             let message = match grid.shape() {
                 (0, _) if matches!(field, Field::X0 | Field::P0) => format!("Give {key}, or set start to “unknown”."),
+                (0, _) if matches!(field, Field::A | Field::H) => {
+                    format!(
+                        "model.{key} is missing. Give it, or formulas in {}.",
+                        ["f", "h"][usize::from(field == Field::H)]
+                    )
+                }
                 (0, _) => format!("{key} is empty. Give it at least one cell."),
                 (_, width) if grid.0.iter().any(|row| row.len() != width) => {
                     format!("The rows of {key} differ in length. Each needs {}.", count(columns, "cell"))

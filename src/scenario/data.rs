@@ -179,9 +179,11 @@ impl Data {
     pub(super) fn settle_widths(&mut self, model: &Model) -> Result<()> {
         // With a misshapen matrix the fault is there, not in the data.
         let fits = |grid: &super::Grid, shape| grid.shape() == shape;
-        let sensors = fits(&model.h, model.shape_of(super::Field::H)).then(|| model.sensors());
+        let by_formula = model.rule_for(super::Field::H).is_some();
+        let sensors = (by_formula || fits(&model.h, model.shape_of(super::Field::H))).then(|| model.sensors());
         let inputs = fits(&model.b, model.shape_of(super::Field::B)).then(|| model.inputs());
-        self.z.settle_width(sensors, "data.z", ", one for each row of H")?;
+        let each = if by_formula { ", one for each formula of h" } else { ", one for each row of H" };
+        self.z.settle_width(sensors, "data.z", each)?;
         self.u.settle_width(inputs, "data.u", ", one for each column of B")?;
         self.t.settle_width(Some(1), "data.t", "")?;
         self.truth.settle_width(None, "data.truth", ", like the first")?;

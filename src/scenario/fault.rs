@@ -1,8 +1,8 @@
 //! The filter's faults, in words.
 
-use kalman_filter::{Cause, Fault, Flaw, Part};
+use kalman_filter::{Cause, Fault, Flaw, Lack, Part};
 
-use super::{Cell, Field, Scenario};
+use super::{Cell, Field, Filter, Scenario};
 use crate::error::Error;
 use crate::words::quoted;
 
@@ -20,10 +20,49 @@ impl Scenario {
                 "neither the estimate nor the reading has any error, so the gain is 0/0. \
                  Raise the error in measurement or the process noise above zero.",
             ),
+            // The first module never meets these, and is smaller without their words.
+            Cause::Undefined { .. } | Cause::NegativeWeight if cfg!(feature = "stepping-only") => Error::default(),
+            Cause::Undefined { part, output, lack } => {
+                let field = if part == Part::A { Field::A } else { Field::H };
+                at(self.model.path_of(field), &self.lacking(field, output, lack)).at_cell(output, 0)
+            }
+            Cause::NegativeWeight => at(
+                "unscented",
+                "the central sigma point’s negative weight makes a variance negative. Raise beta or kappa: \
+                 with both at zero or more, this cannot happen.",
+            ),
             Cause::Overflow => at(
-                Field::A.path(),
+                self.model.path_of(Field::A),
                 "the numbers grow too large to hold. Check that the transition does not multiply the state without \
                  end, and that the readings and variances are of a sensible size.",
+            ),
+        }
+    }
+
+    fn lacking(&self, field: Field, output: usize, lack: Lack) -> String {
+        let of = if field == Field::A { self.state_name(output) } else { self.sensor_name(output) };
+        let formula = match self.model.rule_for(field).and_then(|rule| self.model.formulas(rule).get(output, 0)) {
+            Some(cell) => format!("the formula for {of}, {},", quoted(&cell.text())),
+            None => format!("the {} for {of}", field.name()),
+        };
+        let check = "Check it for a gap, a division by zero, or a root or logarithm of a negative number.";
+        match (lack, self.filter()) {
+            (Lack::Value, _) | (Lack::ValueAtPoint(0), Filter::Unscented) => {
+                format!("{formula} has no value at the estimate. {check}")
+            }
+            (Lack::ValueAtPoint(point), Filter::Unscented) => {
+                format!(
+                    "{formula} has no value at sigma point {point}. Lower alpha to draw the points in, or guard it with max."
+                )
+            }
+            (Lack::ValueAtPoint(point), _) => format!("{formula} has no value for member {}. {check}", point + 1),
+            (Lack::Slope, _) => {
+                format!(
+                    "{formula} has no slope at the estimate. Start from another estimate, or use the unscented filter."
+                )
+            }
+            (Lack::Bound, _) => format!(
+                "the run diverges: {formula} grows too large to hold. Check the formula, the initial estimate and the time step."
             ),
         }
     }

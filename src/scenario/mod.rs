@@ -6,9 +6,12 @@ mod data;
 mod describe;
 mod examples;
 mod fault;
+mod filter;
+mod functions;
 mod grid;
 mod literal;
 mod model;
+mod nonlinear;
 mod pack;
 mod rows;
 mod scale;
@@ -20,9 +23,11 @@ mod view;
 pub use compile::{MAX_CELLS, MAX_ROWS, MAX_SIZE};
 pub use data::{Clock, Data, Labels, Origin};
 pub use examples::{EXAMPLES, example};
+pub use filter::{Ensemble, Filter, MAX_MEMBERS, Unscented};
 pub use grid::{Cell, Grid};
 pub use literal::read_literal;
 pub use model::{Field, Model};
+pub use nonlinear::{Angles, Rule, Written};
 pub use scale::{Spread, median, resolution};
 pub use series::Series;
 pub(crate) use simulation::World;
@@ -62,8 +67,13 @@ pub struct Scenario {
     /// A probability such as 0.999. A row more surprising than that is shown but not used.
     #[serde(default, skip_serializing_if = "is_default")]
     pub gate: Option<f64>,
+    /// By default extended when the model has `f`, `rates` or `h`, else Kalman.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub filter: Filter,
+    pub filter: Option<Filter>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unscented: Unscented,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ensemble: Ensemble,
     /// Rows to predict past the last one.
     #[serde(default, skip_serializing_if = "is_default")]
     pub forecast: usize,
@@ -82,14 +92,6 @@ pub enum Start {
     Update,
     /// Nothing is known before the first reading. x0 and P0 are not used.
     Unknown,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "describe", derive(schemars::JsonSchema, ts_rs::TS))]
-#[serde(rename_all = "lowercase")]
-pub enum Filter {
-    #[default]
-    Kalman,
 }
 
 impl Start {

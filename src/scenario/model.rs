@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Grid, Template, is_default};
+use super::{Angles, Grid, Rule, Template, is_default};
 use crate::json::Named;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -16,14 +16,29 @@ pub struct Model {
     #[serde(default, skip_serializing_if = "is_default")]
     pub parameters: Named<f64>,
     /// How the state moves from one row to the next.
-    #[serde(rename = "A")]
+    #[serde(rename = "A", default, skip_serializing_if = "is_default")]
     pub a: Grid,
     /// How the control inputs move the state.
     #[serde(rename = "B", default, skip_serializing_if = "is_default")]
     pub b: Grid,
     /// What each sensor reads of the state.
-    #[serde(rename = "H")]
+    #[serde(rename = "H", default, skip_serializing_if = "is_default")]
     pub h: Grid,
+    /// In place of A: each state's next value, as a formula over the states' names.
+    #[serde(default, skip_serializing_if = "is_default", serialize_with = "Grid::serialize_flat")]
+    pub f: Grid,
+    /// In place of A or f: each state's rate of change, which is integrated over dt.
+    #[serde(default, skip_serializing_if = "is_default", serialize_with = "Grid::serialize_flat")]
+    pub rates: Grid,
+    /// The longest step that `rates` are integrated in. By default a tenth of the usual dt.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub max_step: Option<f64>,
+    /// In place of H: what each sensor reads, as a formula over the states' names.
+    #[serde(rename = "h", default, skip_serializing_if = "is_default", serialize_with = "Grid::serialize_flat")]
+    pub readings: Grid,
+    /// The states and the measurements that are angles in radians.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub angles: Angles,
     /// The covariance of the process noise.
     #[serde(rename = "Q")]
     pub q: Grid,
@@ -91,11 +106,11 @@ impl Field {
 
 impl Model {
     pub fn state_count(&self) -> usize {
-        self.a.shape().0
+        self.rule_for(Field::A).map_or(&self.a, |rule| self.formulas(rule)).shape().0
     }
 
     pub fn sensors(&self) -> usize {
-        self.h.shape().0
+        self.rule_for(Field::H).map_or(&self.h, |rule| self.formulas(rule)).shape().0
     }
 
     pub fn inputs(&self) -> usize {
@@ -125,7 +140,11 @@ impl Model {
 
     /// Keeps the cells that fit, and gives new states and sensors harmless values.
     pub fn resize(&mut self, states: usize, sensors: usize, inputs: usize) {
+        self.resize_formulas(states, sensors);
         for field in Field::ALL {
+            if self.rule_for(field).is_some() {
+                continue;
+            }
             let (rows, columns) = shape(field, states, sensors, inputs);
             let diagonal = if matches!(field, Field::X0 | Field::Q) { 0.0 } else { 1.0 };
             let grid = self.grid_mut(field);
@@ -142,6 +161,9 @@ impl Model {
 
     /// The one state that a sensor reads directly, if that is all it does.
     pub fn state_read_by(&self, sensor: usize) -> Option<usize> {
+        if let Some(formula) = self.formulas(Rule::H).get(sensor, 0).map(super::Cell::text) {
+            return self.states.iter().position(|name| name == formula.trim());
+        }
         let row = self.h.0.get(sensor)?;
         let state = row.iter().position(|cell| cell.number() == Some(1.0))?;
         (row.iter().filter(|cell| cell.number() != Some(0.0)).count() == 1).then_some(state)

@@ -62,6 +62,32 @@ impl RowCells {
         self.sources.iter().position(|&used| used == source).map(Meaning::Variable)
     }
 
+    /// How many variables the formulas use.
+    pub fn variables(&self) -> usize {
+        self.sources.len()
+    }
+
+    #[inline(always)]
+    pub fn write_variables(&self, row: usize, variables: &mut [f64]) {
+        for (variable, &source) in variables.iter_mut().zip(&self.sources) {
+            *variable = self.value(source, row);
+        }
+    }
+
+    /// Which variable is `t`, if any.
+    pub fn time_variable(&self) -> Option<usize> {
+        self.sources.iter().position(|&source| source == Source::Time)
+    }
+
+    pub fn dt(&self, row: usize) -> f64 {
+        self.value(Source::Step, row)
+    }
+
+    /// What `dt`, `t` or a column stands for. NaN for any other name.
+    pub fn named(&self, name: &str, row: usize) -> f64 {
+        self.source(name).map_or(f64::NAN, |source| self.value(source, row))
+    }
+
     fn value(&self, source: Source, row: usize) -> f64 {
         let times = &self.times.values;
         match source {
@@ -78,7 +104,7 @@ impl Model {
     /// What `dt`, `t` or a column stands for in each of the first `rows` rows. NaN for any other name.
     pub(crate) fn row_values(&self, data: &Data, name: &str, rows: usize) -> Vec<f64> {
         let cells = RowCells::new(self, data);
-        (0..rows).map(|row| cells.source(name).map_or(f64::NAN, |source| cells.value(source, row))).collect()
+        (0..rows).map(|row| cells.named(name, row)).collect()
     }
 }
 
@@ -89,9 +115,7 @@ impl Varying for RowCells {
             return changed;
         }
         let mut variables = [0.0; MAX_SIZE + 2];
-        for (variable, &source) in variables.iter_mut().zip(&self.sources) {
-            *variable = self.value(source, row);
-        }
+        self.write_variables(row, &mut variables);
         for (field, i, j, formula) in &self.cells {
             let (matrix, flag) = match field {
                 Field::A => (&mut matrices.a, &mut changed.motion),

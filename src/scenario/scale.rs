@@ -151,12 +151,13 @@ impl Scenario {
 }
 
 impl super::Model {
-    /// The matrices whose formulas mention a name.
+    /// The matrices whose formulas mention a name. A stands for f too, and H for h.
     pub fn fields_using(&self, name: &str) -> Vec<Field> {
         let mentions = |cell: &Cell| match cell {
             Cell::Formula(text) => crate::formula::names(text).any(|word| word == name),
             Cell::Number(_) => false,
         };
-        Field::ALL.into_iter().filter(|&field| self.grid(field).0.iter().flatten().any(mentions)).collect()
+        let written = |field| self.rule_for(field).map_or(self.grid(field), |rule| self.formulas(rule));
+        Field::ALL.into_iter().filter(|&field| written(field).0.iter().flatten().any(mentions)).collect()
     }
 }

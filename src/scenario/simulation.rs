@@ -1,11 +1,9 @@
 //! Made-up truth and readings from a seed.
 //!
-//! A link stores only the seed, so the numbers drawn here must never change. That is why the distributions and the
-//! Cholesky factor are spelt out, with `libm`'s functions, which give the same bits on every machine.
+//! A link stores only the seed, so the numbers drawn here must never change. That is why the Cholesky factor
+//! and the shapes of noise are spelt out, with `libm`'s functions, which give the same bits on every machine.
 
-use kalman_filter::{Cause, DMatrix, Fault, Matrices, Part, System, check_covariance};
-use rand_pcg::Pcg32;
-use rand_pcg::rand_core::Rng;
+use kalman_filter::{Cause, DMatrix, Draws, Fault, Function, Lack, Mapping, Matrices, Part, System, check_covariance};
 use serde::{Deserialize, Serialize};
 
 use super::compile::check_total;
@@ -37,6 +35,9 @@ pub struct Simulation {
     /// The chance that a reading is lost.
     #[serde(skip_serializing_if = "is_default")]
     pub dropouts: f64,
+    /// For each sensor, a formula over the true states. The sensor gives a reading only while it is above zero.
+    #[serde(skip_serializing_if = "is_default", serialize_with = "Grid::serialize_flat")]
+    pub seen_while: Grid,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,8 +53,8 @@ pub enum Noise {
 
 impl Default for Simulation {
     fn default() -> Simulation {
-        let (model, noise) = Default::default();
-        Simulation { seed: 1, rows: 100, model, noise, bias: 0.0, jump: 0.0, jump_at: 0, dropouts: 0.0 }
+        let (model, noise, seen_while) = Default::default();
+        Simulation { seed: 1, rows: 100, model, noise, bias: 0.0, jump: 0.0, jump_at: 0, dropouts: 0.0, seen_while }
     }
 }
 
@@ -72,7 +73,8 @@ impl Simulation {
             }
         }
         let rows = Some(scenario.data.rows()).filter(|&rows| rows > 0).unwrap_or(Simulation::default().rows);
-        Simulation { model, rows, ..Simulation::default() }
+        let seen_while = scenario.data.simulation.as_ref().map(|old| old.seen_while.clone()).unwrap_or_default();
+        Simulation { model, rows, seen_while, ..Simulation::default() }
     }
 }
 
@@ -96,12 +98,13 @@ pub(crate) struct World {
     simulation: Simulation,
     pub system: System,
     matrices: Matrices,
+    sight: Option<Box<dyn Function>>,
     process_root: DMatrix<f64>,
     sensor_root: DMatrix<f64>,
     /// Apart, so that changing one setting leaves the other draws as they were.
-    process_draws: Pcg32,
-    sensor_draws: Pcg32,
-    dropout_draws: Pcg32,
+    process_draws: Draws,
+    sensor_draws: Draws,
+    dropout_draws: Draws,
     x: Vec<f64>,
     states: Vec<f64>,
     readings: Vec<f64>,
@@ -122,13 +125,14 @@ impl World {
         let truth = with_true_model(&scenario, simulation.model.clone());
         let system = truth.system().map_err(in_true_model)?;
         let [mut process_draws, sensor_draws, dropout_draws] =
-            [0, 1, 2].map(|stream| generator(simulation.seed, stream));
+            [0, 1, 2].map(|stream| Draws::new(simulation.seed, stream));
         let mut x = system.x0.as_slice().to_vec();
         add_noise(&mut x, &root(&system.p0), Noise::Gaussian, &mut process_draws);
         Ok(World {
             process_root: root(&system.matrices.q),
             sensor_root: root(&system.matrices.r),
             matrices: system.matrices.clone(),
+            sight: truth.sight(&simulation.seen_while)?,
             states: Vec::new(),
             readings: Vec::new(),
             scenario,
@@ -164,7 +168,8 @@ impl World {
         }
         if system.predicts_into(row) {
             let mut moved = vec![0.0; self.x.len()];
-            add_product(&mut moved, &matrices.a, &self.x);
+            add_image(&mut moved, system.nonlinear().map(|model| &model.motion), row, &matrices.a, &self.x);
+            check_values(&moved, Part::A, system, |_| true)?;
             add_product(&mut moved, &matrices.b, system.inputs_at(row));
             add_noise(&mut moved, &self.process_root, Noise::Gaussian, &mut self.process_draws);
             self.x = moved;
@@ -173,14 +178,25 @@ impl World {
             self.x[0] += simulation.jump;
         }
         let mut z = vec![simulation.bias; system.sensors()];
-        add_product(&mut z, &matrices.h, &self.x);
+        add_image(&mut z, system.nonlinear().map(|model| &model.sensing), row, &matrices.h, &self.x);
+        let mut seen = DMatrix::repeat(z.len(), 1, 1.0);
+        if let Some(sight) = &self.sight {
+            sight.values(row, &DMatrix::from_column_slice(self.x.len(), 1, &self.x), &mut seen, &mut Vec::new());
+        }
+        let is_seen = |sensor: usize| seen[sensor] > 0.0;
+        check_values(&z, Part::H, system, is_seen)?;
         add_noise(&mut z, &self.sensor_root, simulation.noise, &mut self.sensor_draws);
-        if !z.iter().chain(&self.x).all(|value| value.is_finite()) {
+        if let Some(model) = system.nonlinear() {
+            model.motion.wrap(&mut self.x);
+            model.sensing.wrap(&mut z);
+        }
+        let is_sound = |sensor: usize| z[sensor].is_finite() || !is_seen(sensor);
+        if !((0..z.len()).all(is_sound) && self.x.iter().all(|value| value.is_finite())) {
             return Err(Cause::Overflow);
         }
         self.states.extend(self.x.iter().take(self.scenario.model.state_count()));
         for (sensor, reading) in z.into_iter().enumerate() {
-            let is_lost = uniform(&mut self.dropout_draws) < simulation.dropouts;
+            let is_lost = self.dropout_draws.uniform() < simulation.dropouts || !is_seen(sensor);
             self.readings.push(if is_lost { f64::NAN } else { rounded(reading, matrices.r[(sensor, sensor)]) });
         }
         Ok(())
@@ -214,7 +230,7 @@ fn check(simulation: &Simulation, scenario: &Scenario) -> Result<()> {
 }
 
 fn with_true_model(scenario: &Scenario, model: Model) -> Scenario {
-    let mut truth = Scenario { model, gate: None, forecast: 0, ..scenario.clone() };
+    let mut truth = Scenario { model, filter: None, gate: None, forecast: 0, ..scenario.clone() };
     let model = &mut truth.model;
     let states = model.state_count().min(super::MAX_SIZE);
     if is_default(&model.x0) {
@@ -240,44 +256,42 @@ fn in_true_model(error: Error) -> Error {
     Error { field, message, ..error }
 }
 
-/// The seed is scrambled first, since streams that start from the same state run alike for a while.
-fn generator(seed: u32, stream: u64) -> Pcg32 {
-    Pcg32::new(Pcg32::new(seed.into(), stream).next_u64(), stream)
-}
-
-/// Strictly between 0 and 1.
-fn uniform(draws: &mut Pcg32) -> f64 {
-    (f64::from(draws.next_u32()) + 0.5) / 4_294_967_296.0
-}
-
-/// Marsaglia's polar method.
-fn gaussian(draws: &mut Pcg32) -> f64 {
-    loop {
-        let [u, v] = [(); 2].map(|()| 2.0 * uniform(draws) - 1.0);
-        let square = u * u + v * v;
-        if square < 1.0 {
-            return u * (-2.0 * libm::log(square) / square).sqrt();
-        }
-    }
-}
-
 impl Noise {
     /// With mean 0 and variance 1.
-    fn draw(self, draws: &mut Pcg32) -> f64 {
+    fn draw(self, draws: &mut Draws) -> f64 {
         match self {
-            Noise::Gaussian => gaussian(draws),
-            Noise::Uniform => 12f64.sqrt() * (uniform(draws) - 0.5),
+            Noise::Gaussian => draws.gaussian(),
+            Noise::Uniform => 12f64.sqrt() * (draws.uniform() - 0.5),
             Noise::Heavy => {
-                let [top, a, b, c] = [(); 4].map(|()| gaussian(draws));
+                let [top, a, b, c] = [(); 4].map(|()| draws.gaussian());
                 top / (a * a + b * b + c * c).sqrt()
             }
         }
     }
 }
 
-fn add_noise(values: &mut [f64], root: &DMatrix<f64>, noise: Noise, draws: &mut Pcg32) {
+fn add_noise(values: &mut [f64], root: &DMatrix<f64>, noise: Noise, draws: &mut Draws) {
     let independent: Vec<f64> = values.iter().map(|_| noise.draw(draws)).collect();
     add_product(values, root, &independent);
+}
+
+/// sums += g(x), where the model has a function in place of the matrix.
+fn add_image(sums: &mut [f64], mapping: Option<&Mapping>, row: usize, matrix: &DMatrix<f64>, x: &[f64]) {
+    let Some(mapping) = mapping else { return add_product(sums, matrix, x) };
+    let image = mapping.images(row, matrix, &DMatrix::from_column_slice(x.len(), 1, x));
+    sums.iter_mut().zip(image.as_slice()).for_each(|(sum, value)| *sum += value);
+}
+
+fn check_values(
+    values: &[f64],
+    part: Part,
+    system: &System,
+    is_needed: impl Fn(usize) -> bool,
+) -> std::result::Result<(), Cause> {
+    let failed = (0..values.len()).find(|&output| is_needed(output) && !values[output].is_finite());
+    failed.filter(|_| system.nonlinear().is_some()).map_or(Ok(()), |output| {
+        Err(Cause::Undefined { part, output, lack: if values[output].is_nan() { Lack::Value } else { Lack::Bound } })
+    })
 }
 
 fn add_product(sums: &mut [f64], matrix: &DMatrix<f64>, vector: &[f64]) {

@@ -1,11 +1,13 @@
 //! The library from outside, as one test program so that it is linked once.
 
 mod csv;
+mod derivative;
 mod filter;
 mod formula;
 mod joint;
 mod link;
 mod literal;
+mod nonlinear;
 mod programs;
 mod random;
 mod reading;

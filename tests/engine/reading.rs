@@ -52,7 +52,7 @@ fn limits_are_refused_before_any_work() {
 #[test]
 fn missing_parts_and_broken_json_are_refused() {
     let message = |text: &str| Scenario::from_json(text).unwrap_err().message;
-    assert_eq!(message(r#"{"model": {"A": 1}}"#), "model.H is missing.");
+    assert_eq!(message(r#"{"model": {"A": 1}}"#), "model.Q is missing.");
     assert_eq!(message("[]"), "This should be an object, not a list.");
     assert!(message("{").starts_with("This is not valid JSON"));
     assert!(message(&"[".repeat(100_000)).starts_with("This is not valid JSON"));

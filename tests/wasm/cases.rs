@@ -87,3 +87,8 @@ fn real_sensors_match_the_oracle() {
 fn the_smoother_matches_the_oracle() {
     check_folder("smooth");
 }
+
+#[wasm_bindgen_test(unsupported = test)]
+fn the_nonlinear_filters_match_the_oracle() {
+    check_folder("nonlinear");
+}

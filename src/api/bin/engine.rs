@@ -57,6 +57,9 @@ pub fn step(packed: Uint8Array, row: &JsValue) -> Result<JsValue, Refusal> {
 #[wasm_bindgen(unchecked_return_type = "import('./types.js').Estimates")]
 pub fn smooth(packed: Uint8Array) -> Result<JsValue, Refusal> {
     with_run(packed, |Latest { run, .. }| {
+        if !run.system.can_smooth() {
+            return Err(Error::new("filter", "The ensemble filter has no smoother. Use extended or unscented.").into());
+        }
         to_js(&Estimates::from(&Smoother::complete(run, Keep { states: true, probes: Vec::new() }).output))
     })
 }

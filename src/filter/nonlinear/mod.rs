@@ -1,0 +1,142 @@
+//! The extended, unscented and ensemble filters.
+//!
+//! They differ from the Kalman filter in one thing: how an estimate passes through a function. Each finds a straight
+//! line and the scatter about it (`passage`). With the line's slope for A or H, and the scatter added to Q or R, the
+//! Kalman filter's own prediction, update, gate and smoother do the rest (`forward`, `backward`).
+
+mod backward;
+mod ensemble;
+mod forward;
+mod passage;
+mod unscented;
+mod working;
+
+pub use ensemble::Ensemble;
+pub(crate) use forward::Approximation;
+pub use passage::Passage;
+pub(crate) use passage::Passer;
+pub use unscented::Unscented;
+pub use working::Working;
+
+use nalgebra::DMatrix;
+use std::f64::consts::{PI, TAU};
+
+use crate::size::add_scaled;
+use crate::system::Matrices;
+
+/// What a model has beyond its matrices.
+pub struct Nonlinear {
+    pub method: Method,
+    /// f, in place of A.
+    pub motion: Mapping,
+    /// h, in place of H.
+    pub sensing: Mapping,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Method {
+    Extended,
+    Unscented(Unscented),
+    Ensemble(Ensemble),
+}
+
+pub struct Mapping {
+    /// None where the matrix serves.
+    pub function: Option<Box<dyn Function>>,
+    /// The outputs that are angles.
+    pub angles: Vec<usize>,
+}
+
+/// A function of the state, which may differ from row to row. It gives NaN where it has no value.
+/// `room` is the function's to use as it likes, so that it need not allocate.
+pub trait Function: Send + Sync {
+    /// One column of `images` for each column of `points`.
+    fn values(&self, row: usize, points: &DMatrix<f64>, images: &mut DMatrix<f64>, room: &mut Vec<f64>);
+    /// The value at `x`, and the Jacobian there.
+    fn tangent(&self, row: usize, x: &[f64], value: &mut [f64], slope: &mut DMatrix<f64>, room: &mut Vec<f64>);
+    /// Rough nanoseconds for one value.
+    fn cost(&self) -> usize;
+}
+
+/// The same angle, within (−π, π].
+pub fn wrapped(angle: f64) -> f64 {
+    if angle > -PI && angle <= PI {
+        return angle;
+    }
+    let turned = angle.rem_euclid(TAU);
+    if turned > PI { turned - TAU } else { turned }
+}
+
+impl Mapping {
+    pub fn wrap(&self, values: &mut [f64]) {
+        self.angles.iter().for_each(|&i| values[i] = wrapped(values[i]));
+    }
+
+    /// Each column of `points` through the function, or else through `matrix`.
+    pub fn images(&self, row: usize, matrix: &DMatrix<f64>, points: &DMatrix<f64>) -> DMatrix<f64> {
+        let mut images = DMatrix::zeros(matrix.nrows(), points.ncols());
+        self.write_images(row, matrix, points, &mut images, &mut Vec::new());
+        images
+    }
+
+    fn write_images(
+        &self,
+        row: usize,
+        matrix: &DMatrix<f64>,
+        points: &DMatrix<f64>,
+        images: &mut DMatrix<f64>,
+        room: &mut Vec<f64>,
+    ) {
+        match &self.function {
+            Some(function) => function.values(row, points, images, room),
+            None => each_mut(images).zip(each(points)).for_each(|(image, point)| {
+                image.fill(0.0);
+                add_product(image, matrix, point);
+            }),
+        }
+    }
+}
+
+impl Nonlinear {
+    /// Rough nanoseconds for one row, beyond the Kalman filter's own.
+    pub fn row_cost(&self, states: usize, sensors: usize) -> usize {
+        let functions = [&self.motion, &self.sensing].map(|mapping| mapping.function.as_ref().map_or(0, |f| f.cost()));
+        let (points, each) = match self.method {
+            Method::Extended => (1 + states.min(4), 0),
+            Method::Unscented(_) => (2 * states + 1, 2 * states * states),
+            Method::Ensemble(ensemble) => (ensemble.size, 50 * (states + sensors) + 4 * (states + sensors).pow(2)),
+        };
+        points.saturating_mul(functions[0].saturating_add(functions[1]).saturating_add(each))
+    }
+
+    /// x ← x + B u, with its angles wrapped.
+    pub fn push(&self, x: &mut [f64], matrices: &Matrices, u: &[f64]) {
+        add_product(x, &matrices.b, u);
+        self.motion.wrap(x);
+    }
+}
+
+/// sum += matrix · x
+fn add_product(sum: &mut [f64], matrix: &DMatrix<f64>, x: &[f64]) {
+    each(matrix).zip(x).for_each(|(column, &x)| add_scaled(sum, x, column));
+}
+
+/// matrix += weight · a bᵀ
+fn add_outer(matrix: &mut DMatrix<f64>, weight: f64, a: &[f64], b: &[f64]) {
+    each_mut(matrix).zip(b).for_each(|(column, &b)| add_scaled(column, weight * b, a));
+}
+
+/// The columns, as slices.
+fn each(matrix: &DMatrix<f64>) -> std::slice::ChunksExact<'_, f64> {
+    matrix.as_slice().chunks_exact(matrix.nrows().max(1))
+}
+
+fn each_mut(matrix: &mut DMatrix<f64>) -> std::slice::ChunksExactMut<'_, f64> {
+    let rows = matrix.nrows().max(1);
+    matrix.as_mut_slice().chunks_exact_mut(rows)
+}
+
+/// Unlike `clone_from`, this never allocates.
+fn copy(into: &mut DMatrix<f64>, from: &DMatrix<f64>) {
+    into.as_mut_slice().copy_from_slice(from.as_slice());
+}

@@ -1,0 +1,135 @@
+//! How an estimate passes through a function g:
+//!
+//! ```text
+//! g(x) ≈ mean + slope · (x − x̂) + e,      where e has the covariance `scatter`
+//! ```
+//!
+//! So the result has the covariance slope · P · slopeᵀ + scatter, and its covariance with x is P · slopeᵀ.
+
+use nalgebra::{DMatrix, DVector, Dyn};
+
+use super::unscented::Root;
+use super::{Mapping, Method, add_product, copy, each};
+use crate::estimate::Uncertainty;
+use crate::size::add_scaled;
+use crate::system::{Cause, Lack, Part};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Passage {
+    pub mean: DVector<f64>,
+    pub slope: DMatrix<f64>,
+    pub scatter: DMatrix<f64>,
+    /// The sigma points or the members, one a column. A tangent has none.
+    pub points: DMatrix<f64>,
+    /// What the function makes of each.
+    pub images: DMatrix<f64>,
+}
+
+impl Passage {
+    pub fn has_points(&self) -> bool {
+        self.points.ncols() > 0
+    }
+
+    /// Whether the outputs that are `needed` all came out as numbers.
+    pub(super) fn check(&self, part: Part, needed: impl Fn(usize) -> bool) -> Result<(), Cause> {
+        for output in (0..self.mean.len()).filter(|&output| needed(output)) {
+            let (mean, scatter) = (self.mean[output], self.scatter[(output, output)]);
+            let lack = if mean.is_finite() && each(&self.slope).all(|column| column[output].is_finite()) {
+                if scatter.is_finite() { continue } else { Lack::Bound }
+            } else if self.has_points() {
+                match each(&self.images).position(|image| image[output].is_nan()) {
+                    Some(point) => Lack::ValueAtPoint(point),
+                    None => Lack::Bound,
+                }
+            } else if mean.is_nan() {
+                Lack::Value
+            } else if mean.is_infinite() {
+                Lack::Bound
+            } else {
+                Lack::Slope
+            };
+            return Err(Cause::Undefined { part, output, lack });
+        }
+        Ok(())
+    }
+
+    /// The mean and the variance of one output.
+    pub fn moments(&self, output: usize, error: &Uncertainty<Dyn>) -> (f64, f64) {
+        let direction: Vec<f64> = each(&self.slope).map(|column| column[output]).collect();
+        let variance = error.variance_along(&direction) + self.scatter[(output, output)];
+        (if variance.is_finite() { self.mean[output] } else { f64::NAN }, variance)
+    }
+
+    /// slope ← slope · L⁻¹, for a unit lower triangular L: from slopes along the columns of L to slopes along the states.
+    pub(super) fn turn_slope_to_states(&mut self, l: impl Fn(usize, usize) -> f64) {
+        let (outputs, n) = self.slope.shape();
+        for j in (0..n).rev() {
+            let (column, later) = self.slope.as_mut_slice()[j * outputs..].split_at_mut(outputs);
+            for (i, known) in (j + 1..).zip(later.chunks_exact(outputs)) {
+                add_scaled(column, -l(i, j), known);
+            }
+        }
+    }
+}
+
+/// A [`Passage`], with the room to find it again for each row.
+pub struct Passer {
+    pub passage: Passage,
+    method: Method,
+    root: Root,
+    pub(super) room: Vec<f64>,
+}
+
+impl Passer {
+    pub fn new(method: Method, mapping: &Mapping, (outputs, n): (usize, usize)) -> Passer {
+        // Sigma points would give a matrix's own answer back, with rounding added.
+        let is_exact = mapping.function.is_none() && mapping.angles.is_empty();
+        let (method, count) = match method {
+            Method::Unscented(_) if !is_exact => (method, 2 * n + 1),
+            Method::Ensemble(ensemble) => (method, ensemble.size),
+            _ => (Method::Extended, 0),
+        };
+        let passage = Passage {
+            mean: DVector::zeros(outputs),
+            slope: DMatrix::zeros(outputs, n),
+            scatter: DMatrix::zeros(outputs, outputs),
+            points: DMatrix::zeros(n, count),
+            images: DMatrix::zeros(outputs, count),
+        };
+        Passer { passage, method, root: Root::new(Dyn(n), outputs), room: Vec::new() }
+    }
+
+    /// Only an ensemble has `members`.
+    pub fn pass(
+        &mut self,
+        (mapping, matrix, row): (&Mapping, &DMatrix<f64>, usize),
+        x: &[f64],
+        error: &Uncertainty<Dyn>,
+        members: &[f64],
+    ) -> &Passage {
+        let Passer { passage, method, root, room } = self;
+        match (*method, &mapping.function) {
+            // mean = g(x̂),   slope = ∂g/∂x at x̂,   no scatter
+            (Method::Extended, Some(function)) => {
+                function.tangent(row, x, passage.mean.as_mut_slice(), &mut passage.slope, room)
+            }
+            (Method::Extended, None) => {
+                copy(&mut passage.slope, matrix);
+                passage.mean.as_mut_slice().fill(0.0);
+                add_product(passage.mean.as_mut_slice(), matrix, x);
+            }
+            (Method::Unscented(unscented), _) => {
+                unscented.place_points(x, &error.p, root, &mut passage.points);
+                mapping.write_images(row, matrix, &passage.points, &mut passage.images, room);
+                unscented.fit_line(root, &mapping.angles, passage);
+            }
+            (Method::Ensemble(_), _) => {
+                passage.points.as_mut_slice().copy_from_slice(members);
+                mapping.write_images(row, matrix, &passage.points, &mut passage.images, room);
+                super::ensemble::fit_line(&mapping.angles, passage);
+            }
+        }
+        mapping.wrap(passage.mean.as_mut_slice());
+        passage
+    }
+}

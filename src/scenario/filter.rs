@@ -1,0 +1,122 @@
+//! Which filter runs, and its settings.
+
+use kalman_filter::{self as filter, Method};
+use serde::{Deserialize, Serialize};
+
+use super::{Scenario, is_default};
+use crate::error::{Error, Result};
+use crate::words::{count, grouped};
+
+pub const MAX_MEMBERS: usize = 10_000;
+/// Rows × members × states. A run keeps its members every few rows, to replay from.
+const MAX_MEMBER_CELLS: usize = 200_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Filter {
+    Kalman,
+    Extended,
+    Unscented,
+    Ensemble,
+}
+
+impl Filter {
+    pub fn name(self) -> &'static str {
+        ["Kalman", "Extended", "Unscented", "Ensemble"][self as usize]
+    }
+}
+
+/// Where the unscented filter puts its sigma points, and how it weighs them.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(deny_unknown_fields, default)]
+pub struct Unscented {
+    /// Above zero. By default 1.
+    #[cfg_attr(feature = "describe", ts(as = "Option<f64>", optional))]
+    pub alpha: f64,
+    /// By default 2.
+    #[cfg_attr(feature = "describe", ts(as = "Option<f64>", optional))]
+    pub beta: f64,
+    /// Above minus the number of states. By default 0.
+    #[cfg_attr(feature = "describe", ts(as = "Option<f64>", optional))]
+    pub kappa: f64,
+}
+
+impl Default for Unscented {
+    fn default() -> Unscented {
+        Unscented { alpha: 1.0, beta: 2.0, kappa: 0.0 }
+    }
+}
+
+/// The ensemble filter's members.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(deny_unknown_fields, default)]
+pub struct Ensemble {
+    /// From 2 to 10,000. By default 50.
+    #[cfg_attr(feature = "describe", ts(as = "Option<usize>", optional))]
+    pub size: usize,
+    /// Multiplies each member's distance from the mean before an update. By default 1.
+    #[cfg_attr(feature = "describe", ts(as = "Option<f64>", optional))]
+    pub inflation: f64,
+    /// By default 1.
+    #[cfg_attr(feature = "describe", ts(as = "Option<u32>", optional))]
+    pub seed: u32,
+}
+
+impl Default for Ensemble {
+    fn default() -> Ensemble {
+        Ensemble { size: 50, inflation: 1.0, seed: 1 }
+    }
+}
+
+impl Scenario {
+    /// The filter in force.
+    pub fn filter(&self) -> Filter {
+        self.filter.unwrap_or(if self.model.is_linear() { Filter::Kalman } else { Filter::Extended })
+    }
+
+    /// Whether the linear filter does it all, with no angles to wrap.
+    pub fn is_plain_kalman(&self) -> bool {
+        self.filter() == Filter::Kalman && self.model.is_linear() && is_default(&self.model.angles)
+    }
+
+    pub(super) fn method(&self) -> Method {
+        let (Unscented { alpha, beta, kappa }, Ensemble { size, inflation, seed }) = (self.unscented, self.ensemble);
+        match self.filter() {
+            Filter::Kalman | Filter::Extended => Method::Extended,
+            Filter::Unscented => Method::Unscented(filter::Unscented { alpha, beta, kappa }),
+            Filter::Ensemble => Method::Ensemble(filter::Ensemble { size, inflation, seed }),
+        }
+    }
+
+    pub(super) fn check_filter(&self) -> Result<()> {
+        let refuse = |field: &str, message: &str| Err(Error::new(field, message));
+        let (n, rows) = (self.model.state_count(), self.data.rows().saturating_add(self.forecast));
+        let (Unscented { alpha, beta, kappa }, Ensemble { size, inflation, .. }) = (self.unscented, self.ensemble);
+        match self.filter() {
+            Filter::Kalman if !self.model.is_linear() => refuse(
+                "filter",
+                "The Kalman filter needs A and H. For formulas, choose extended, unscented or ensemble.",
+            ),
+            Filter::Unscented if !(1e-6..=1e6).contains(&alpha) => {
+                refuse("unscented.alpha", "Alpha must be between a millionth and a million. It is usually 1 or less.")
+            }
+            Filter::Unscented if !beta.is_finite() => refuse("unscented.beta", "Beta must be a finite number."),
+            Filter::Unscented if !(kappa.is_finite() && n as f64 + kappa > 0.0) => {
+                refuse("unscented.kappa", &format!("With {}, kappa must be above −{n}.", count(n, "state")))
+            }
+            Filter::Ensemble if !(2..=MAX_MEMBERS).contains(&size) => {
+                refuse("ensemble.size", &format!("An ensemble has from 2 to {} members.", grouped(MAX_MEMBERS)))
+            }
+            Filter::Ensemble if rows.saturating_mul(size).saturating_mul(n) > MAX_MEMBER_CELLS => {
+                refuse("ensemble.size", "There are too many members for this many rows. Use fewer of either.")
+            }
+            Filter::Ensemble if !(inflation >= 1.0 && inflation.is_finite()) => {
+                refuse("ensemble.inflation", "Inflation is a factor of 1 or more, such as 1.05.")
+            }
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,270 @@
+//! A model with formulas in place of A or H, or with angles: its checks, and its form for the filter.
+
+use kalman_filter::{Function, Mapping, Nonlinear, wrapped};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+use super::functions::{Flow, Formulas, jacobian};
+use super::rows::RowCells;
+use super::{Cell, Data, Field, Filter, Grid, Model, Scenario, Start, is_default};
+use crate::error::{Error, Result};
+use crate::formula::{self, Formula, Meaning};
+use crate::words::{count, quoted};
+
+/// Counted from 0. They are kept within (−π, π].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct Angles {
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub states: Vec<usize>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub measurements: Vec<usize>,
+}
+
+/// One of the model's lists of formulas.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rule {
+    F,
+    Rates,
+    H,
+}
+
+impl Rule {
+    pub const ALL: [Rule; 3] = [Rule::F, Rule::Rates, Rule::H];
+
+    pub fn path(self) -> &'static str {
+        ["model.f", "model.rates", "model.h"][self as usize]
+    }
+
+    pub fn key(self) -> &'static str {
+        &self.path()["model.".len()..]
+    }
+
+    /// The matrix that it takes the place of.
+    pub fn field(self) -> Field {
+        if self == Rule::H { Field::H } else { Field::A }
+    }
+}
+
+/// A list of formulas with every name kept, for showing.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Written {
+    pub rule: Rule,
+    /// What each variable is called. The states come first.
+    pub names: Vec<String>,
+    pub formulas: Vec<Formula>,
+    /// One row a formula. Only the extended filter has it.
+    pub jacobian: Vec<Vec<Formula>>,
+}
+
+impl Model {
+    pub fn formulas(&self, rule: Rule) -> &Grid {
+        [&self.f, &self.rates, &self.readings][rule as usize]
+    }
+
+    pub fn formulas_mut(&mut self, rule: Rule) -> &mut Grid {
+        match rule {
+            Rule::F => &mut self.f,
+            Rule::Rates => &mut self.rates,
+            Rule::H => &mut self.readings,
+        }
+    }
+
+    /// The formulas that stand in for a matrix, if any do.
+    pub fn rule_for(&self, field: Field) -> Option<Rule> {
+        Rule::ALL.into_iter().find(|&rule| rule.field() == field && !self.formulas(rule).0.is_empty())
+    }
+
+    pub fn path_of(&self, field: Field) -> &'static str {
+        self.rule_for(field).map_or(field.path(), Rule::path)
+    }
+
+    pub fn is_linear(&self) -> bool {
+        self.rule_for(Field::A).or(self.rule_for(Field::H)).is_none()
+    }
+
+    /// a − b, the short way round if the state is an angle.
+    pub fn distance(&self, state: usize, a: f64, b: f64) -> f64 {
+        if self.angles.states.contains(&state) { wrapped(a - b) } else { a - b }
+    }
+
+    /// Gives each state a name that formulas can use.
+    pub fn name_states(&mut self, states: usize) {
+        self.states.resize(states, String::new());
+        for state in 0..states {
+            let is_free = |name: &String, others: &[String]| {
+                let is_taken = others.contains(name) || self.parameters.get(name).is_some();
+                formula::is_name(name) && !is_taken && !["dt", "t", "pi"].contains(&name.as_str())
+            };
+            if !is_free(&self.states[state], &self.states[..state]) {
+                let own = formula::names(&self.states[state]).collect::<Vec<_>>().join("_");
+                let plain = if states == 1 { "x".into() } else { own.clone() };
+                let mut choices = [own, plain].into_iter().chain((state + 1..).map(|number| format!("x{number}")));
+                self.states[state] = choices.find(|name| is_free(name, &self.states)).unwrap_or_default();
+            }
+        }
+    }
+
+    /// A new state stays as it is, and a new sensor reads a state.
+    pub(super) fn resize_formulas(&mut self, states: usize, sensors: usize) {
+        self.angles.states.retain(|&state| state < states);
+        self.angles.measurements.retain(|&sensor| sensor < sensors);
+        for rule in [Field::A, Field::H].map(|field| self.rule_for(field)).into_iter().flatten() {
+            self.name_states(states);
+            let fresh = |i: usize| match self.states.get(i) {
+                Some(name) if rule != Rule::Rates => Cell::Formula(name.clone()),
+                _ => Cell::Number(0.0),
+            };
+            let cell = |i, _| self.formulas(rule).get(i, 0).cloned().unwrap_or_else(|| fresh(i));
+            *self.formulas_mut(rule) = Grid::from_fn(if rule == Rule::H { sensors } else { states }, 1, &cell);
+        }
+    }
+}
+
+impl Scenario {
+    pub(super) fn check_nonlinear(&self) -> Result<()> {
+        if self.is_plain_kalman() {
+            return Ok(());
+        }
+        if cfg!(feature = "stepping-only") {
+            return Err(Error::new("filter", "This needs the full playground."));
+        }
+        let (model, angles) = (&self.model, &self.model.angles);
+        let refuse = |field: &str, message: &str| Err(Error::new(field, message));
+        for rule in Rule::ALL.into_iter().filter(|&rule| !model.formulas(rule).0.is_empty()) {
+            let (key, matrix) = (rule.key(), rule.field());
+            if !model.grid(matrix).0.is_empty() || model.rule_for(matrix) != Some(rule) {
+                let choices = if rule == Rule::H { "H and h" } else { "A, f and rates" };
+                return refuse(rule.path(), &format!("Give only one of {choices}."));
+            }
+            if model.formulas(rule).0.iter().any(|row| row.len() != 1) {
+                return refuse(rule.path(), &format!("Write {key} as a plain list of formulas."));
+            }
+        }
+        let needs_point = match self.filter() {
+            Filter::Ensemble => true,
+            filter => !model.is_linear() || (filter == Filter::Unscented && !is_default(angles)),
+        };
+        if self.start == Start::Unknown && needs_point {
+            return refuse(
+                "start",
+                "Only a linear filter can start from “unknown”. Give an initial estimate and its error.",
+            );
+        }
+        let lists =
+            [(&angles.states, model.state_count(), "state"), (&angles.measurements, model.sensors(), "measurement")];
+        if let Some((_, size, noun)) = lists.into_iter().find(|(list, size, _)| list.iter().any(|index| index >= size))
+        {
+            let message = format!("The model has {}, and angles are counted from 0.", count(size, noun));
+            return refuse(&format!("model.angles.{noun}s"), &message);
+        }
+        if model.max_step.is_some_and(|step| !(step > 0.0 && step.is_finite())) {
+            return refuse("model.maxStep", "The integration step must be a number above zero.");
+        }
+        self.check_state_names()?;
+        self.check_filter()
+    }
+
+    fn check_state_names(&self) -> Result<()> {
+        let (model, names) = (&self.model, &self.model.states);
+        let is_taken = |(state, name): &(usize, &String)| {
+            let mut others = model.parameters.names().chain(self.data.columns.names()).chain(["dt", "t", "pi"]);
+            names[..*state].contains(name) || others.any(|other| other == *name)
+        };
+        let message = if model.is_linear() {
+            return Ok(());
+        } else if names.len() < model.state_count() {
+            format!("Formulas need a name for each of the {}.", count(model.state_count(), "state"))
+        } else if let Some((_, name)) = names.iter().enumerate().take(super::MAX_SIZE).find(is_taken) {
+            format!("The name {} already means something else. Give the state another.", quoted(name))
+        } else {
+            return Ok(());
+        };
+        Err(Error::new("model.states", message))
+    }
+
+    /// `data` has the forecast rows.
+    pub(super) fn nonlinear(&self, data: &Data) -> Result<Option<Arc<Nonlinear>>> {
+        if cfg!(feature = "stepping-only") || self.is_plain_kalman() {
+            return Ok(None);
+        }
+        let mapping = |field, angles: &Vec<usize>| {
+            let function = self.model.rule_for(field).map(|rule| self.function(rule, data)).transpose()?;
+            Ok::<_, Error>(Mapping { function, angles: angles.clone() })
+        };
+        let motion = mapping(Field::A, &self.model.angles.states)?;
+        let sensing = mapping(Field::H, &self.model.angles.measurements)?;
+        Ok(Some(Arc::new(Nonlinear { method: self.method(), motion, sensing })))
+    }
+
+    fn function(&self, rule: Rule, data: &Data) -> Result<Box<dyn Function>> {
+        let mut formulas = self.compiled(self.model.formulas(rule), rule.path(), data)?;
+        if self.filter() == Filter::Extended {
+            formulas.differentiate().map_err(|error| error.in_field(rule.path()))?;
+        }
+        if rule != Rule::Rates {
+            return Ok(Box::new(formulas));
+        }
+        let usual = data.typical_step().unwrap_or(self.step_in_t()) / self.model.time_unit.unwrap_or(1.0);
+        Ok(Box::new(Flow::new(formulas, self.model.max_step.unwrap_or(usual / 10.0), usual, data.rows())?))
+    }
+
+    /// A simulation's rule for which sensors give a reading.
+    pub(super) fn sight(&self, seen_while: &Grid) -> Result<Option<Box<dyn Function>>> {
+        const PATH: &str = "data.simulation.seenWhile";
+        if seen_while.0.is_empty() {
+            return Ok(None);
+        }
+        if cfg!(feature = "stepping-only") || seen_while.0.len() != self.model.sensors() {
+            return Err(Error::new(PATH, "Give one formula for each sensor."));
+        }
+        Ok(Some(Box::new(self.compiled(seen_while, PATH, &self.data)?)))
+    }
+
+    fn compiled(&self, list: &Grid, path: &str, data: &Data) -> Result<Formulas> {
+        let (n, mut cells) = (self.model.state_count(), RowCells::new(&self.model, data));
+        let formulas = self.parsed(list, path, &mut |name| match self.model.parameters.get(name) {
+            Some(&value) => Some(Meaning::Constant(value)),
+            None => cells.meaning(name).map(|meaning| match meaning {
+                Meaning::Variable(index) => Meaning::Variable(n + index),
+                constant => constant,
+            }),
+        })?;
+        Ok(Formulas::new(n, cells, formulas))
+    }
+
+    fn usable_names(&self) -> Vec<&str> {
+        let others = self.model.parameters.names().chain(self.data.columns.names()).chain(["dt", "t"]);
+        self.model.states.iter().map(String::as_str).chain(others).collect()
+    }
+
+    /// The states are the first variables, and `other` gives the remaining names their meaning.
+    fn parsed(&self, list: &Grid, path: &str, other: &mut dyn FnMut(&str) -> Option<Meaning>) -> Result<Vec<Formula>> {
+        let (states, known) = (&self.model.states, self.usable_names());
+        let mut lookup =
+            |name: &str| states.iter().position(|state| state == name).map(Meaning::Variable).or_else(|| other(name));
+        let parse = |(i, row): (usize, &Vec<Cell>)| {
+            let text = row.first().map(Cell::text).unwrap_or_default();
+            formula::parse(&text, &mut lookup, &known).map_err(|error| error.in_field(path).at_cell(i, 0))
+        };
+        list.0.iter().enumerate().map(parse).collect()
+    }
+
+    /// The formulas that stand in for a matrix, for a scenario that has passed its checks.
+    pub fn written(&self, field: Field) -> Option<Written> {
+        let (rule, names) = (self.model.rule_for(field)?, self.usable_names());
+        let mut variable = |name: &str| names.iter().position(|known| *known == name).map(Meaning::Variable);
+        let formulas = self.parsed(self.model.formulas(rule), "", &mut variable).ok()?;
+        let states = if self.filter() == Filter::Extended { self.model.state_count() } else { 0 };
+        let jacobian = jacobian(&formulas, states).unwrap_or_default();
+        Some(Written { rule, names: names.into_iter().map(String::from).collect(), formulas, jacobian })
+    }
+
+    /// The values in one row of the names in [`Written`] that follow the states. `data` has the forecast rows.
+    pub fn named_values(&self, data: &Data, row: usize) -> Vec<f64> {
+        let cells = RowCells::new(&self.model, data);
+        let value = |name| self.model.parameters.get(name).copied().unwrap_or_else(|| cells.named(name, row));
+        self.usable_names().into_iter().skip(self.model.states.len()).map(value).collect()
+    }
+}
