@@ -29,14 +29,13 @@ pub fn backward_cards(record: &Record, next: Option<&Record>, step: &BackwardSte
     };
     let estimate = x.expr() + c.expr() * (x_later.expr() - x_next.expr());
     let error = p.expr() + spread(&c, p_later.expr() - p_next.expr());
+    let reach = match gain_formula.is_singular() && next.prior.is_determined() {
+        true => "The next prediction has no error in some direction, so only the other directions reach back.",
+        false => "This much of the next row’s correction reaches back to this one.",
+    };
     let (before, after) = (&record.posterior, &step.smoothed);
     vec![
-        card(
-            Step::SmootherGain,
-            c,
-            gain_formula,
-            "This much of the next row’s correction reaches back to this one.".into(),
-        ),
+        card(Step::SmootherGain, c, gain_formula, reach.into()),
         card(Step::SmoothEstimate, smoothed, estimate, sentence::hindsight(before, after, context)),
         card(Step::SmoothError, smoothed_error, error, sentence::sigma_change(before, after, context)),
     ]

@@ -41,10 +41,10 @@ impl Equation {
         Line { relation: Relation::Equal, math: self.formula.symbols(letters) }
     }
 
-    /// Whether there is arithmetic to show: not for a plain copy, nor while something in it is undetermined.
+    /// Whether there is arithmetic to show: not for a plain copy, nor while something in it is undetermined or singular.
     pub fn has_working(&self) -> bool {
         let known = |term: &&Term| term.value.as_slice().iter().all(|value| value.is_finite());
-        !matches!(self.formula, Expr::Term(_)) && self.formula.terms().iter().all(known)
+        !matches!(self.formula, Expr::Term(_)) && self.formula.terms().iter().all(known) && !self.formula.is_singular()
     }
 
     /// Fractions only where every number is a plain one: among matrices they do not line up.

@@ -93,6 +93,19 @@ impl Expr {
         }
     }
 
+    /// Whether it divides by zero, or by a matrix that has no inverse once rounded. The filter itself never does.
+    pub fn is_singular(&self) -> bool {
+        match self {
+            Expr::Inverse(inner) => {
+                let (matrix, inverse) = (inner.value(&|value| value), self.value(&|value| value));
+                !(0..matrix.nrows()).all(|i| (0.5..1e12).contains(&(matrix[(i, i)] * inverse[(i, i)])))
+            }
+            Expr::Quotient(pair) => pair[1].value(&|value| value)[0] == 0.0,
+            Expr::Product(pair) => pair.iter().any(Expr::is_singular),
+            _ => false,
+        }
+    }
+
     /// The value, with each number first passed through `read`. NaN where there is none.
     pub fn value(&self, read: &dyn Fn(f64) -> f64) -> DMatrix<f64> {
         let grid = |rows, columns, entry: &dyn Fn(usize, usize) -> f64| DMatrix::from_fn(rows, columns, entry);

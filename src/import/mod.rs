@@ -17,6 +17,7 @@ use crate::scenario::{Scenario, View};
 const READING: f64 = 0.8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub enum Role {
     Ignore,
     Time,
@@ -32,6 +33,7 @@ pub enum Role {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub enum ModelRule {
     /// Keep the current model if it suits the data.
     #[default]
@@ -41,6 +43,7 @@ pub enum ModelRule {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
 pub struct Choices {
     pub options: table::Options,
     /// One for each column, or they are guessed. Without a time the rows are taken in order.

@@ -1,0 +1,183 @@
+use kalman_playground::json::Named;
+use kalman_playground::playground::{Document, Playground, SeriesBox};
+use kalman_playground::scenario::{Cell, Field, Grid};
+
+use crate::{open, readings, settle};
+
+fn type_readings(playground: &mut Playground, text: &str) {
+    playground.type_series(&SeriesBox::Readings, text);
+    settle(playground, "");
+}
+
+fn last_estimate(playground: &Playground) -> f64 {
+    *playground.results.as_ref().unwrap().trace(0).mean.last().unwrap()
+}
+
+fn load(playground: &mut Playground, file: &str) {
+    playground.open_file(1, "data.csv", file.len() as f64);
+    settle(playground, file);
+}
+
+#[test]
+fn a_typo_keeps_the_text_and_the_last_good_result() {
+    let mut playground = open("temperature");
+    type_readings(&mut playground, "75 7o 70");
+    let mistake = playground.mistakes().next().unwrap();
+    assert_eq!((mistake.field.as_str(), mistake.span), ("data.z", Some((3, 5))));
+    assert_eq!(playground.series_text(&SeriesBox::Readings).unwrap(), "75 7o 70");
+    assert!((last_estimate(&playground) - 1289.0 / 18.0).abs() < 1e-12);
+
+    type_readings(&mut playground, "74");
+    assert_eq!(playground.mistakes().count(), 0);
+    assert!((last_estimate(&playground) - 70.0).abs() < 1e-12);
+}
+
+#[test]
+fn a_negative_variance_is_marked_at_its_cell() {
+    let mut playground = open("temperature");
+    playground.type_cell(Field::R, 0, 0, "-4");
+    playground.finish_work();
+    let mistake = playground.mistakes().next().unwrap();
+    assert_eq!((mistake.field.as_str(), mistake.cell), ("model.R", Some((0, 0))));
+    assert!(playground.working().is_some());
+}
+
+#[test]
+fn sigma_is_squared() {
+    let mut playground = open("temperature");
+    playground.type_sigma(Field::R, 0, "0,1");
+    assert_eq!(playground.scenario().model.r, Grid(vec![vec![Cell::Number(0.01)]]));
+}
+
+#[test]
+fn rows_keep_their_times_when_others_are_deleted_or_added() {
+    let mut playground = open("sextant");
+    type_readings(&mut playground, "47 41.5 52.4 71.2 101.8");
+    assert_eq!(*playground.scenario().data.t.values, [0.0, 0.0, 1.0, 3.0, 6.0]);
+    assert_eq!(*playground.scenario().data.columns.get("accuracy").unwrap().values, [6.0, 2.0, 2.0, 2.0, 2.0]);
+
+    let mut playground = open("nile");
+    assert!(playground.append("800 ?"));
+    assert_eq!(playground.scenario().data.t.values[99..], [1970.0, 1971.0, 1972.0]);
+    assert_eq!(playground.working().unwrap().record.row, 100);
+}
+
+#[test]
+fn clearing_the_box_and_retyping_costs_nothing_but_other_numbers_drop_the_old_labels() {
+    let mut playground = open("temperature");
+    for text in ["", "7", "75 71 70 74 73 73.5 60"] {
+        type_readings(&mut playground, text);
+    }
+    assert_eq!(playground.scenario().data.truth_at(3, 0), 72.0);
+    type_readings(&mut playground, "1 2 3");
+    assert!(playground.scenario().data.truth.is_empty() && playground.scenario().data.labels.sensors.is_empty());
+    playground.undo();
+    assert_eq!(readings(&playground), [75.0, 71.0, 70.0, 74.0, 73.0, 73.5, 72.0]);
+    playground.redo();
+    assert_eq!(readings(&playground), [1.0, 2.0, 3.0]);
+}
+
+#[test]
+fn pasted_columns_are_read_as_a_table_and_leave_the_model_alone() {
+    let mut playground = open("temperature");
+    let model = playground.scenario().model.clone();
+    type_readings(&mut playground, "year\tvolume\n1871\t1120\n1872\t1160\n1873\t963\n");
+    assert_eq!(readings(&playground), [1120.0, 1160.0, 963.0]);
+    assert_eq!(*playground.scenario().data.t.values, [1871.0, 1872.0, 1873.0]);
+    assert_eq!(playground.scenario().model, model);
+}
+
+#[test]
+fn a_file_keeps_a_model_that_suits_it_or_that_an_author_set() {
+    let far: String = (0..60).map(|row| format!("{},{}\n", 1900 + row, 1000 + row * 37 % 200)).collect();
+    let model = open("temperature").scenario().model.clone();
+    for (file, authored, kept) in
+        [("reading\n73\n70\n74\n71\n72\n75\n72\n", false, true), (&far, false, false), (&far, true, true)]
+    {
+        let mut playground = open("temperature");
+        playground.authored = authored;
+        load(&mut playground, file);
+        assert_eq!(playground.scenario().model.r == model.r, kept);
+        assert_ne!(readings(&playground)[0], 75.0);
+        playground.undo();
+        assert_eq!((&playground.scenario().model, readings(&playground)[0]), (&model, 75.0));
+    }
+}
+
+#[test]
+fn a_file_that_is_no_table_changes_nothing() {
+    let mut playground = open("temperature");
+    load(&mut playground, "%PDF-1.7\n%âãÏÓ\n");
+    assert!(playground.screen.notice.as_ref().unwrap().text.contains("PDF"));
+    assert_eq!((readings(&playground).len(), playground.can_undo()), (7, false));
+}
+
+#[test]
+fn a_pasted_transition_resizes_the_model_and_a_misfit_is_refused() {
+    let mut playground = open("temperature");
+    assert!(playground.paste_matrix(Field::A, 0, 0, "np.array([[1., 0.5], [0., 1.]])"));
+    assert!(playground.paste_matrix(Field::X0, 1, 0, "[68 1]"));
+    playground.finish_work();
+    assert_eq!(playground.working().unwrap().record.prior.x.as_slice(), [68.5, 1.0]);
+
+    playground.paste_matrix(Field::Q, 0, 0, "[1 0 0; 0 1 0; 0 0 1]");
+    assert!(playground.mistakes().next().unwrap().message.contains("3×3"));
+    assert_eq!(playground.scenario().model.q.shape(), (2, 2));
+}
+
+#[test]
+fn a_variance_slider_reaches_zero_and_holds_its_range_while_dragged() {
+    let mut playground = open("temperature");
+    let slider = playground.slider("r", 4.0, true);
+    assert_eq!(
+        [0.0, 60.0, 80.0, 120.0].map(|position| playground.slide("r", slider, position)),
+        [0.0, 10.0, 100.0, 10_000.0]
+    );
+    assert_eq!(playground.slider("r", 100.0, true), slider);
+    assert_ne!(playground.slider("r", 1e9, true), slider);
+}
+
+#[test]
+fn saved_work_comes_back_whole_with_its_mistakes() {
+    let mut playground = open("boat");
+    playground.go_to(4, Some(3), false);
+    type_readings(&mut playground, "1 2 x3");
+    playground.type_cell(Field::Q, 0, 0, "2*(");
+    let restored = Document::restore(&playground.saved(), None).unwrap();
+    assert_eq!((&restored.texts, &restored.mistakes), (&playground.document.texts, &playground.document.mistakes));
+    assert_eq!(restored.scenario, playground.scenario_here());
+}
+
+#[test]
+fn work_stored_in_version_1_opens() {
+    let document = Document::restore(include_str!("../formats/stored-work.json"), None).unwrap();
+    assert_eq!(*document.scenario.data.z.values, [1120.0, 1160.0, 963.0]);
+    assert_eq!(document.texts.get("model.parameters.q").unwrap(), "12o");
+    assert_eq!((document.mistakes.len(), document.file.unwrap().id), (1, Some(7)));
+}
+
+#[test]
+fn attributes_alone_make_a_scalar_scenario() {
+    let attributes = |pairs: &[(&str, &str)]| {
+        Named(pairs.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect())
+    };
+    let given = attributes(&[
+        ("measurements", "3, 5"),
+        ("x0", "0"),
+        ("p0", "1"),
+        ("r", "1"),
+        ("class", "wide"),
+        ("symbols", "x=ŷ"),
+    ]);
+    let estimates = Document::from_attributes(&given, None).unwrap().scenario.run().unwrap().output.estimates;
+    assert!((estimates[0] - 1.5).abs() < 1e-12 && (estimates[1] - 8.0 / 3.0).abs() < 1e-12);
+    for (name, value, words) in [
+        ("notation", "kalman", "“plain”"),
+        ("measurements", "3 x", "“x”"),
+        ("example", "moon", "temperature"),
+        ("symbols", "w=v", "x=ŷ"),
+    ] {
+        let message = Document::from_attributes(&attributes(&[(name, value)]), None).unwrap_err().message;
+        assert!(message.contains(words), "{message}");
+    }
+}

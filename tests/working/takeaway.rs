@@ -1,0 +1,63 @@
+use kalman_playground::Scenario;
+use kalman_playground::export::{Markup, Worked};
+use kalman_playground::playground::{Dialog, Playground};
+use kalman_playground::scenario::example;
+use kalman_playground::task::Task;
+use kalman_playground::view;
+
+use crate::settle;
+
+fn worked(scenario: &Scenario, markup: Markup) -> String {
+    Worked::new(scenario.clone(), markup, (0, 1)).unwrap().finish().unwrap()
+}
+
+#[test]
+fn the_worked_solution_has_each_line_of_each_chosen_row() {
+    let scenario = example("temperature").unwrap();
+    let latex = worked(&scenario, Markup::Latex);
+    for line in [
+        r"&= \frac{2}{2 + 4} \\",
+        r"&\approx 0.333",
+        r"&= 68 + \tfrac{1}{3} \left(75 - 68\right)",
+        r"&\approx 70.333",
+        "Measurement 2",
+    ] {
+        assert!(latex.contains(line) && worked(&scenario, Markup::Markdown).contains(line), "{line} is not in {latex}");
+    }
+    assert!(!latex.contains("Measurement 3"));
+    let html = worked(&scenario, Markup::Html);
+    assert!(html.contains("<mn>70.333</mn>") && !html.contains("<script") && !html.contains("<svg"));
+    assert!(Worked::new(scenario, Markup::Html, (7, 9)).is_err());
+}
+
+const NASTY: &str = r"</script><img src=x onerror=f()> \input{secret} [a](b) $x$";
+
+fn nasty() -> Scenario {
+    let mut scenario = example("car").unwrap();
+    (scenario.title, scenario.about, scenario.data.labels.time) = (NASTY.into(), NASTY.into(), NASTY.into());
+    (scenario.model.states[0], scenario.data.labels.sensors[0]) = (NASTY.into(), NASTY.into());
+    scenario.view.symbols.set("x", r"}\input{<img".into());
+    scenario
+}
+
+#[test]
+fn markup_in_names_stays_text_in_the_worked_solution() {
+    assert!(!worked(&nasty(), Markup::Latex).contains(r"\input"));
+    assert!(!worked(&nasty(), Markup::Html).contains("<img"));
+    let markdown = worked(&nasty(), Markup::Markdown);
+    assert!(["<img", "[a](b)", " $x$", r" \input{"].iter().all(|live| !markdown.contains(live)), "{markdown}");
+}
+
+#[test]
+fn markup_in_names_stays_text_on_the_page_and_in_snippets() {
+    let mut playground = Playground::new(nasty());
+    playground.screen.more = true;
+    playground.screen.sizes.set("series", [600.0, 200.0]);
+    playground.sharing.embed.as_element = true;
+    playground.open(Dialog::Embed);
+    settle(&mut playground, "");
+    let html = view::draw(&playground).html;
+    assert!(html.contains("&lt;img") && !html.contains("<img"));
+    let snippet = playground.embed_snippet("v1.x", 500.0);
+    assert_eq!((snippet.matches("</script>").count(), snippet.contains("<img")), (2, false));
+}
