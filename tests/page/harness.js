@@ -19,12 +19,14 @@ const TYPES = {
   ".wasm": "application/wasm",
 };
 
-/** Serves `folder` under `prefix`, and `pages` (path to HTML) beside it. `headers(path)` may add or replace headers. */
-export async function serve({ folder = dist, prefix = "/", pages = {}, headers = () => ({}) } = {}) {
+/** Serves `folder` under `prefix`, and `pages` (path to HTML) beside it. `headers(path)` may add or replace headers,
+ * and a path in `hold` waits for its promise. */
+export async function serve({ folder = dist, prefix = "/", pages = {}, headers = () => ({}), hold = {} } = {}) {
   const requests = [];
   const server = createServer(async (request, response) => {
     const path = normalize(new URL(request.url, "http://localhost").pathname).replace(/\/$/, "/index.html");
     requests.push(path);
+    await hold[path];
     const file = () => (path.startsWith(prefix) ? readFile(join(folder, path.slice(prefix.length))).catch(() => null) : null);
     const body = pages[path] ?? (await file());
     const usual = { "content-type": TYPES[extname(path)] ?? "application/octet-stream", "access-control-allow-origin": "*" };
@@ -150,8 +152,9 @@ export class Playground {
   async paste(name, text) {
     await (await this.control(name)).evaluate((box, text) => {
       box.focus();
-      const event = new ClipboardEvent("paste", { bubbles: true, cancelable: true, composed: true, clipboardData: new DataTransfer() });
-      event.clipboardData.setData("text/plain", text);
+      const event = new ClipboardEvent("paste", { bubbles: true, cancelable: true, composed: true });
+      // Firefox does not let a script fill in a paste event's data.
+      Object.defineProperty(event, "clipboardData", { value: { getData: () => text } });
       if (!box.dispatchEvent(event)) return;
       box.value = text;
       box.dispatchEvent(new InputEvent("input", { bubbles: true }));
