@@ -5,13 +5,15 @@ import { Memory } from "./element/storage.js";
 
 /** Changing one of these opens another scenario. Changing any other edits the one that is open. */
 const SOURCES = ["example", "src", "link", "remember"];
+/** These open a lesson or practice, which leaves the reader's own work as it is. */
+const STUDY = ["lesson", "exercise", "practice"];
 const SETTINGS = `measurements inputs times truth x0 p0 a b h q r start gate forecast heading label measurement calculation
   digits fractions projector smooth plot notation theme panels settings locked symbols`.split(/\s+/);
 
 /** @typedef {{ measurement: number, measurements: number, calculation: number, backward: boolean, estimate: number[], variances: number[] }} Position */
 
 export class KalmanPlayground extends HTMLElement {
-  static observedAttributes = [...SOURCES, ...SETTINGS];
+  static observedAttributes = [...SOURCES, ...STUDY, ...SETTINGS];
 
   #root = this.shadowRoot ?? this.attachShadow({ mode: "open" });
   #watcher = new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && this.#start(), { rootMargin: "300px" });
@@ -56,7 +58,9 @@ export class KalmanPlayground extends HTMLElement {
     if (before === value) return;
     this.#parked = undefined;
     if (!this.#opening) return;
-    if (SOURCES.includes(name) || value === null || !this.#session?.page?.has_scenario()) {
+    if (STUDY.includes(name) && this.#session?.page?.has_scenario()) {
+      this.#edit((page) => page.set_study(name, value)).catch((error) => this.#report(error));
+    } else if (SOURCES.includes(name) || value === null || !this.#session?.page?.has_scenario()) {
       // Several attributes changed together open one scenario.
       const turn = ++this.#reopenings;
       this.#opening = this.#opening.then(() => (turn === this.#reopenings ? this.#open() : undefined));
@@ -168,7 +172,7 @@ export class KalmanPlayground extends HTMLElement {
     if (src === null) {
       // The parser may not have reached the element's children yet.
       if (document.readyState === "loading") await new Promise((resolve) => document.addEventListener("readystatechange", resolve, { once: true }));
-      return this.querySelector('script[type="application/json"]')?.textContent;
+      return this.querySelector('script[type="application/json"], script[type="text/markdown"]')?.textContent;
     }
     const response = await fetch(src).catch(() => undefined);
     return response?.ok ? response.text() : Object.assign(new Error(`${src} could not be fetched. Check the src attribute.`), { field: "src" });
@@ -202,6 +206,8 @@ export class KalmanPlayground extends HTMLElement {
       else if (position) page.go_to(position.measurement, position.calculation);
       if (given) page.set_scenario(given);
       if (this.hasAttribute("site") && this.hasAttribute("link")) page.mention_own_work();
+      // The first module has no lessons, and has already refused to open one.
+      page.open_study?.(attributes, inline);
     }, Boolean(work ?? given));
     if (this.#given === given) this.#given = undefined;
     session.emit("ready");

@@ -14,12 +14,35 @@ function follow() {
   playground.setAttribute("remember", shared || embedded ? `tab:${folder}:${fingerprint}` : folder);
   if (link) playground.setAttribute("link", link);
   else playground.removeAttribute("link");
+  followStudy();
+}
+
+function followStudy() {
+  for (const name of ["lesson", "exercise"]) {
+    if (location.hash.startsWith(`#${name}=`)) playground.setAttribute(name, location.hash.slice(name.length + 2));
+    else playground.removeAttribute(name);
+  }
 }
 
 playground.toggleAttribute("site", !embedded);
 if (location.hash || embedded) playground.shadowRoot?.getElementById("mount")?.replaceChildren();
 follow();
 addEventListener("hashchange", follow);
+
+// The address names the step on show. A lesson is one entry in the history, so Back leaves it.
+playground.addEventListener("kalman-address", (event) => {
+  const fragment = /** @type {CustomEvent<string>} */ (event).detail;
+  const inStudy = /^#(lesson|exercise)=/.test(location.hash);
+  if (!fragment && !inStudy) return;
+  const link = playground.getAttribute("link");
+  const hash = fragment || link ? `#${fragment || link}` : "";
+  try {
+    history[inStudy ? "replaceState" : "pushState"](null, "", location.href.split("#")[0] + hash);
+    followStudy();
+  } catch {
+    // Some sandboxes forbid changing the address, and the lesson carries on without.
+  }
+});
 
 playground.addEventListener("kalman-leave", () => {
   history.pushState(null, "", location.pathname + location.search);

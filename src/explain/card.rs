@@ -102,6 +102,11 @@ impl Format {
 }
 
 impl Context {
+    /// The same model, in another view's notation and digits.
+    pub fn in_view(&self, view: &View) -> Context {
+        Context { letters: Letters::new(view, self.scalar), format: Format::of(view), ..self.clone() }
+    }
+
     pub fn new(scenario: &Scenario, system: &System) -> Context {
         let (model, n) = (&scenario.model, system.states());
         let still = |i, j| system.matrices.a[(i, j)] == f64::from(i == j) && system.matrices.q[(i, j)] == 0.0;

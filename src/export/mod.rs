@@ -12,4 +12,4 @@ pub use c::c;
 pub use csv::Csv;
 pub use program::DEMO_ROWS;
 pub use python::python;
-pub use worked::{MOST_WORKED_ROWS, Markup, Worked};
+pub use worked::{MOST_WORKED_ROWS, Markup, Worked, equation_html, printable_page};

@@ -14,7 +14,10 @@ pub const MOST_WORKED_ROWS: usize = 200;
 
 const PAGE_STYLE: &str = "body{font:11pt/1.45 Georgia,serif;max-width:46em;margin:2em auto;padding:0 1em;color:#000}\
     h2{margin:1.6em 0 .2em;font-size:1.2em;break-after:avoid}h3{margin:.9em 0 .2em;font-size:1em}p{margin:.3em 0}\
-    section{break-inside:avoid}math{font-size:1.1em;margin:.25em 0}mtd{text-align:right}";
+    section{break-inside:avoid}math{font-size:1.1em;margin:.25em 0}mtd{text-align:right}\
+    table{border-collapse:collapse;margin:.6em 0}th,td{border:1px solid #999;padding:.25em .6em}.page{break-before:page}\
+    aside{border-left:2px solid #999;margin:.6em 0;padding-left:1em}\
+    .blank{display:inline-block;width:9em;border-bottom:1px solid}";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Markup {
@@ -72,18 +75,11 @@ impl Worked {
     }
 
     fn equation(&self, equation: &Equation) -> String {
+        if self.markup == Markup::Html {
+            return equation_html(equation, &self.context).0 + "\n";
+        }
         let (letters, format) = (&self.context.letters, self.context.format);
         let (name, lines) = (equation.name(letters), equation.lines(letters, format));
-        if self.markup == Markup::Html {
-            // One element for each line, so that a long equation wraps.
-            let markup = html! {
-                p {
-                    math displaystyle="true" { (name.mathml(false)) }
-                    @for line in &lines { " " math displaystyle="true" { mo form="infix" { (line.relation.sign()) } (line.math.mathml(false)) } }
-                }
-            };
-            return markup.0 + "\n";
-        }
         let lines: Vec<String> =
             lines.iter().map(|line| format!("&{} {}", line.relation.latex(), line.math.latex())).collect();
         let aligned = format!("\\begin{{aligned}}\n{} {}\n\\end{{aligned}}", name.latex(), lines.join(" \\\\\n"));
@@ -105,17 +101,31 @@ impl Worked {
                 "\\documentclass{{article}}\n\\usepackage{{amsmath}}\n\\begin{{document}}\n{body}\\end{{document}}\n"
             ),
             Markup::Markdown => body,
-            Markup::Html => {
-                let page = html! {
-                    (DOCTYPE) html lang="en" {
-                        head { meta charset="utf-8"; title { (title) } style { (PreEscaped(PAGE_STYLE)) } }
-                        body { "\n" (PreEscaped(body)) }
-                    }
-                };
-                page.0
+            Markup::Html => printable_page(title, PreEscaped(body)),
+        }
+    }
+}
+
+/// One element for each line, so that a long equation wraps.
+pub fn equation_html(equation: &Equation, context: &Context) -> maud::Markup {
+    html! {
+        p {
+            math displaystyle="true" { (equation.name(&context.letters).mathml(false)) }
+            @for line in equation.lines(&context.letters, context.format) {
+                " " math displaystyle="true" { mo form="infix" { (line.relation.sign()) } (line.math.mathml(false)) }
             }
         }
     }
+}
+
+pub fn printable_page(title: &str, body: maud::Markup) -> String {
+    let page = html! {
+        (DOCTYPE) html lang="en" {
+            head { meta charset="utf-8"; title { (title) } style { (PreEscaped(PAGE_STYLE)) } }
+            body { "\n" (body) }
+        }
+    };
+    page.0
 }
 
 impl Task for Worked {

@@ -3,7 +3,7 @@
 use kalman_table::typed;
 
 use super::readings::{Box, set_readings, type_companion, typed_series};
-use super::{Document, Playground, edit};
+use super::{Document, Playground, edit, study};
 use crate::error::{Error, Result, needs_complete_module};
 use crate::json::{self, Named, Value};
 use crate::scenario::{Cell, Field, Grid, Scenario, example, read_literal};
@@ -59,7 +59,7 @@ impl Document {
             .map_err(|error| Error { message: format!("The {name} attribute: {error}"), ..error })
     }
 
-    fn apply_attribute(&mut self, name: &str, text: &str) -> Result<()> {
+    pub(crate) fn apply_attribute(&mut self, name: &str, text: &str) -> Result<()> {
         let words = || text.split([' ', ',', '\n']).filter(|word| !word.is_empty());
         let word = || Value::Text(text.trim().to_ascii_lowercase());
         let whole = || edit::whole(typed::number(text).unwrap_or(-1.0));
@@ -131,7 +131,10 @@ impl Document {
 impl Playground {
     /// Starts afresh from the element's attributes.
     pub fn open_attributes(&mut self, attributes: &Named<String>, inline: Option<&str>) -> Result<()> {
-        let document = Document::from_attributes(attributes, inline)?;
+        if study::is_asked_for(attributes, inline) {
+            needs_complete_module()?;
+        }
+        let document = Document::from_attributes(attributes, inline.filter(|text| !study::is_lesson(text)))?;
         if document.scenario.view.smooth || document.scenario.data.z.values.len() > MANY_READINGS {
             needs_complete_module()?;
         }

@@ -31,10 +31,22 @@ pub enum Effect {
         as_text: bool,
     },
     Print(String),
-    /// Read the file with this number as a scenario.
+    /// Read the file with this number as a scenario or a lesson.
     ReadScenario(u32),
     /// Leave a shared link for the visitor's own work.
     LeaveLink,
+    /// What should follow `#` in the page's address: a lesson's step, an exercise, or nothing.
+    Address(String),
+    /// Store a lesson's progress or a draft, or with no text forget it.
+    Keep {
+        key: String,
+        text: Option<String>,
+    },
+    /// Send the host page an event. The detail is JSON.
+    Report {
+        name: &'static str,
+        detail: String,
+    },
 }
 
 /// The bytes that a job reads.

@@ -50,7 +50,9 @@ impl Playground {
         const MEGABYTE: f64 = 1024.0 * 1024.0;
         let is_scenario = name.len() > 5 && name.as_bytes()[name.len() - 5..].eq_ignore_ascii_case(b".json");
         let limit = if is_scenario { 128.0 * MEGABYTE } else { kalman_table::MAX_BYTES as f64 };
-        if self.view().locks("z") {
+        if crate::lesson::is_file_name(name) && bytes <= MEGABYTE {
+            self.emit(Effect::ReadScenario(id));
+        } else if self.view().locks("z") {
             self.complain("The measurements here are locked.");
         } else if bytes > limit {
             self.complain(format!(

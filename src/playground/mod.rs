@@ -15,6 +15,7 @@ mod saved;
 mod screen;
 mod share;
 mod slider;
+mod study;
 mod tune;
 
 pub use cursor::{Cursor, Move, Working};
@@ -27,12 +28,13 @@ pub use results::{Results, Subject};
 pub use screen::{Dialog, Menu, Notice, Offer, Screen, Tab, Takeaway};
 pub use share::{Embed, Sharing};
 pub use slider::Slider;
+pub use study::{Editor, LessonLink, Player, Study};
 pub use tune::Tuning;
 
 use std::rc::Rc;
 
 use crate::error::Error;
-use crate::explain::{Context, Format, Letters};
+use crate::explain::Context;
 use crate::scenario::{Scenario, View};
 use document::History;
 
@@ -51,6 +53,7 @@ pub struct Playground {
     pub screen: Screen,
     pub tuning: Tuning,
     pub sharing: Sharing,
+    pub study: Study,
     /// An author set the model, so loading a file must not replace it.
     pub authored: bool,
     pub jobs: Vec<Running>,
@@ -96,13 +99,17 @@ impl Playground {
 
     /// Does one slice of the run. Returns whether more is left.
     pub fn work(&mut self) -> bool {
-        let Some(pending) = &mut self.pending else { return false };
+        let Some(pending) = &mut self.pending else {
+            self.watch_goal();
+            return false;
+        };
         match pending.advance() {
             Ok(false) => return true,
             Ok(true) => {
                 self.results = self.pending.take().map(Rc::new);
                 self.resolve_cursor();
                 self.diagnose_if_shown();
+                self.watch_goal();
             }
             Err(error) => (self.pending, self.problem) = (None, Some(error)),
         }
@@ -125,10 +132,7 @@ impl Playground {
 
     /// The results' model, in the notation and digits chosen now.
     pub fn context(&self, results: &Results) -> Context {
-        let mut context = results.context.clone();
-        context.letters = Letters::new(self.view(), context.scalar);
-        context.format = Format::of(self.view());
-        context
+        results.context.in_view(self.view())
     }
 
     /// Changes how things are shown, which needs no new run.

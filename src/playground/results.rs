@@ -89,6 +89,13 @@ impl Results {
         })
     }
 
+    /// All at once, for a short series.
+    pub fn complete(scenario: &Scenario) -> Result<Results> {
+        let mut results = Results::start(scenario)?;
+        while !results.advance()? {}
+        Ok(results)
+    }
+
     /// One block of the filter, or of the smoother after it. Returns whether all is done.
     pub(super) fn advance(&mut self) -> Result<bool> {
         if !self.run.is_done() {

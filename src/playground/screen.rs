@@ -42,6 +42,7 @@ pub struct Screen {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Menu {
     Examples,
+    Lessons,
     Export,
     View,
 }
@@ -54,6 +55,7 @@ pub enum Dialog {
     Takeaway,
     Symbols,
     Keys,
+    Lesson,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -162,6 +164,6 @@ impl Playground {
 
 impl Menu {
     pub fn id(self) -> &'static str {
-        ["examples", "export", "view"][self as usize]
+        ["examples", "lessons", "export", "view"][self as usize]
     }
 }

@@ -73,7 +73,7 @@ impl Playground {
 
     /// `height` is the preview's, in pixels.
     pub fn embed_snippet(&self, fragment: &str, height: f64) -> String {
-        let Sharing { folder, page, embed, .. } = &self.sharing;
+        let Sharing { folder, embed, .. } = &self.sharing;
         if embed.as_element {
             let script = html! { script type="module" src={ (folder) "kalman-playground.js" } {} };
             let json = inline_json(&self.embedded());
@@ -82,7 +82,15 @@ impl Playground {
                 script.0
             );
         }
-        let title = if self.scenario().title.is_empty() { "Kalman filter" } else { &self.scenario().title };
+        self.iframe(fragment, height)
+    }
+
+    fn title(&self) -> &String {
+        self.player().map_or(&self.scenario().title, |player| &player.lesson.title)
+    }
+
+    pub fn iframe(&self, fragment: &str, height: f64) -> String {
+        let (page, title) = (&self.sharing.page, if self.title().is_empty() { "Kalman filter" } else { self.title() });
         let frame = html! {
             iframe src={ (page) "?embed#" (fragment) } title=(title) width="100%" height=(height.ceil() as u32)
                 style="border:0" allow="clipboard-write" loading="lazy" {}
@@ -101,7 +109,7 @@ impl Playground {
 
     /// A file name from the title, with only what every system allows.
     pub fn file_name(&self, ending: &str) -> String {
-        let title = self.document.file.as_ref().map_or(&self.scenario().title, |file| &file.name);
+        let title = self.document.file.as_ref().map_or(self.title(), |file| &file.name);
         let stem =
             title.rsplit_once('.').filter(|_| self.document.file.is_some()).map_or(title.as_str(), |(stem, _)| stem);
         let words: Vec<&str> =

@@ -20,7 +20,7 @@ impl Page {
     }
 
     pub fn saved(&self) -> String {
-        self.state.saved()
+        self.state.own_work().saved()
     }
 
     pub fn set_scenario(&mut self, scenario: &JsValue) -> Result<(), JsValue> {

@@ -6,5 +6,6 @@ mod events;
 mod page;
 mod patch;
 mod requests;
+mod study;
 
 fn main() {}

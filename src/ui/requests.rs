@@ -51,16 +51,19 @@ impl Page {
     }
 
     pub fn open_scenario_file(&mut self, name: &str, text: &str) {
+        if kalman_playground::lesson::is_file_name(name) {
+            return self.state.open_lesson_file(text);
+        }
         self.state.open_scenario(Scenario::from_json(text), name);
     }
 
     pub fn file_id(&self) -> Option<u32> {
-        self.state.document.file.as_ref()?.id
+        self.state.own_work().document.file.as_ref()?.id
     }
 
     /// Whether the series are stored apart from [`Page::saved`].
     pub fn has_bulk(&self) -> bool {
-        self.state.has_bulk()
+        self.state.own_work().has_bulk()
     }
 
     /// Whether they have changed since the last time this was asked.
@@ -69,7 +72,7 @@ impl Page {
     }
 
     pub fn bulk(&self) -> Vec<u8> {
-        self.state.scenario().pack()
+        self.state.own_work().scenario().pack()
     }
 
     pub fn copied(&mut self, worked: bool) {

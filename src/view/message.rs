@@ -22,7 +22,7 @@ impl Page<'_> {
             (Job::Remedy, "Trying remedies"),
             (Job::Fit, "Fitting"),
         ];
-        let titled = state.view().shows(Panel::Header) && !scenario.title.is_empty();
+        let titled = state.view().shows(Panel::Header) && !scenario.title.is_empty() && !state.is_borrowed();
         let rejection = state
             .results
             .as_ref()

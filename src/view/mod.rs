@@ -13,6 +13,7 @@ mod header;
 mod keys;
 mod message;
 mod settings;
+mod study;
 mod svg;
 mod widgets;
 
@@ -83,6 +84,9 @@ impl Page<'_> {
 
     fn whole(&self) -> Markup {
         let (view, stale) = (self.state.view(), self.state.mistakes().next().is_some());
+        let (player, editor) = (self.state.player(), self.state.editor());
+        let highlight = player
+            .map(|player| player.part().stage.highlight.iter().map(|term| term.key()).collect::<Vec<_>>().join(" "));
         let theme = match view.theme {
             Theme::Auto => None,
             Theme::Light => Some("light"),
@@ -91,8 +95,10 @@ impl Page<'_> {
         html! {
             #app.app.projector[view.projector] data-theme=[theme] tabindex="-1" data-keydown=(self.on_step(keys::stepping))
                 data-focusin=(self.on_step(|state, _| state.screen.menu = None)) data-focusout=(self.on_step(|state, _| state.end_edit())) {
-                .panels.stale[stale] {
+                .panels.stale[stale].teaching[player.is_some() || editor.is_some()].writing[editor.is_some()] data-highlight=[highlight] {
                     @if view.shows(Panel::Header) { (self.header()) }
+                    @if let Some(editor) = editor { (self.editor(editor)) }
+                    @if let Some(player) = player { (self.lesson(player)) }
                     (self.message())
                     @if view.shows(Panel::Plot) { (self.series_figure()) }
                     @if view.shows(Panel::Bells) { (self.bells_figure()) }

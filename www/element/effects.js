@@ -1,5 +1,6 @@
 // Does what the playground asks of the browser. Each kind is a variant of `Effect` in src/playground/effect.rs.
 import { runJob } from "./jobs.js";
+import { keep } from "./shelf.js";
 import { download, onePage, png, printPage } from "./takeaway.js";
 
 /** @typedef {import("./session.js").Session} Session */
@@ -39,6 +40,9 @@ const EFFECTS = {
     session.update((page) => page.open_scenario_file(file.name, text));
   },
   leaveLink: (session) => session.emit("leave"),
+  address: (session, fragment) => session.emit("address", fragment),
+  keep: (_, { key, text }) => keep(key, text),
+  report: (session, { name, detail }) => session.emit(name, JSON.parse(detail)),
 };
 
 /**

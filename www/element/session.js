@@ -2,6 +2,7 @@
 import { perform } from "./effects.js";
 import { breathe, workAWhile } from "./pace.js";
 import { folder, loadAny, loadComplete } from "./shared.js";
+import { recall } from "./shelf.js";
 import { randomId } from "./storage.js";
 
 const EVENTS = `click input change keydown paste focusin focusout cancel wheel
@@ -43,6 +44,7 @@ export class Session {
     this.#mount = root.getElementById("mount") ?? Object.assign(document.createElement("div"), { id: "mount" });
 
     const options = { signal: this.#listeners.signal, passive: false };
+    addEventListener("storage", ({ key }) => this.page && recall(this.page, [key]), options);
     // `cancel` does not bubble.
     for (const type of EVENTS) root.addEventListener(type, (event) => this.#handle(event), { ...options, capture: type === "cancel" });
     for (const type of ["dragover", "drop"]) root.addEventListener(type, (event) => this.#drag(/** @type {DragEvent} */ (event)), options);
@@ -96,6 +98,7 @@ export class Session {
     if (this.#listeners.signal.aborted) return;
     const ownPage = this.root.host.hasAttribute("site") || !folder;
     const page = new bindings.Page(this.#mount, folder, ownPage ? location.href.split(/[?#]/)[0] : `${folder}index.html`);
+    recall(page);
     let failure;
     try {
       open(page);
@@ -163,7 +166,7 @@ export class Session {
   /** @param {boolean} edited Stepping alone is stored only where there is work already, so a link keeps opening at its step. */
   async store(edited) {
     try {
-      if (!this.#reopen && (edited || this.memory?.hasWork)) await this.memory?.write(this);
+      if (!this.#reopen && !this.page?.is_borrowed() && (edited || this.memory?.hasWork)) await this.memory?.write(this);
       this.#storageFailed = false;
     } catch {
       if (this.#storageFailed) return;

@@ -22,6 +22,7 @@ impl Page<'_> {
             Dialog::Embed => ("Embed in a course page", self.embed()),
             Dialog::Takeaway => (screen.takeaway.title.as_str(), self.takeaway()),
             Dialog::Symbols => ("Rename symbols", self.symbols()),
+            Dialog::Lesson => ("This lesson", self.share_lesson()),
             Dialog::Keys => ("Keyboard shortcuts", shortcuts()),
         });
         let wide = matches!(screen.dialog, Some(Dialog::Columns | Dialog::Embed | Dialog::Takeaway));

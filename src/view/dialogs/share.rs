@@ -44,19 +44,23 @@ impl Page<'_> {
         }
     }
 
+    /// Why a link may not arrive, and what to do `instead`.
+    pub(in crate::view) fn link_warnings(&self, link: &str, save: Markup, instead: &str) -> Markup {
+        html! {
+            @if link.len() > SAFE_LENGTH {
+                .verdict.unsure { p { "At " (grouped(link.len())) " characters, it may be cut by mail or chat. A file is safer." } (save) }
+            }
+            @if !link.starts_with("http") { p.aside { "This page is a file on your computer, so the link works only here. To pass it on, " (instead) "." } }
+        }
+    }
+
     pub(super) fn share(&self) -> Markup {
         let sharing = &self.state.sharing;
         let Some(Ok(fragment)) = &sharing.link else { return self.no_link() };
         let link = format!("{}#{fragment}", sharing.page);
         html! {
             p { "The link holds the model, the measurements and the step you are on. Nothing is uploaded." }
-            @if link.len() > SAFE_LENGTH {
-                .verdict.unsure {
-                    p { "At " (grouped(link.len())) " characters, it may be cut by mail or chat. A file is safer." }
-                    (self.button("Save scenario file", Playground::save_scenario))
-                }
-            }
-            @if !sharing.page.starts_with("http") { p.aside { "This page is a file on your computer, so the link works only here. To pass it on, use Export, Download as one page." } }
+            (self.link_warnings(&link, self.button("Save scenario file", Playground::save_scenario), "use Export, Download as one page"))
             (self.text_to_copy("Link", &link, 4, self.button("Embed in a course page…", |state| state.open(Dialog::Embed))))
         }
     }

@@ -7,7 +7,7 @@ use crate::playground::Effect;
 use crate::view::Page;
 
 impl Page<'_> {
-    pub(super) fn text_to_copy(&self, label: &str, text: &str, rows: usize, other_actions: Markup) -> Markup {
+    pub(in crate::view) fn text_to_copy(&self, label: &str, text: &str, rows: usize, other_actions: Markup) -> Markup {
         let copied = text.to_string();
         html! {
             .field #copy-field {

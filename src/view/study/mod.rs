@@ -1,0 +1,59 @@
+//! Lessons and practice: their menu, their panels and their dialogs.
+
+mod editor;
+mod lesson;
+mod question;
+mod share;
+
+use maud::{Markup, html};
+
+use super::Page;
+use super::widgets::icon;
+use crate::lesson::{COURSE, STARTER, Source, title_of};
+use crate::playground::Playground;
+
+const TICK: &str = "m3 8.5 3.5 3.5L13 4.5";
+const CROSS: &str = "m4 4 8 8M12 4l-8 8";
+
+/// How an answer went, in a sign and a colour. The words inside say it too.
+fn feedback(right: bool, words: Markup) -> Markup {
+    html! { .outcome.right[right] { (icon(if right { TICK } else { CROSS })) div { (words) } } }
+}
+
+impl Page<'_> {
+    pub(super) fn lessons_menu(&self) -> Markup {
+        let state = self.state;
+        html! {
+            @for (index, (_, text)) in COURSE.iter().enumerate() {
+                @let progress = state.progress_in(&Source::Course(index));
+                button type="button" data-click=(self.on(move |state, _| state.open_lesson(Source::Course(index)))) {
+                    (title_of(text))
+                    @if progress.finished { span.standing.gain { (icon(TICK)) " done" } } @else if !progress.step.is_empty() { span.standing { " begun" } }
+                }
+            }
+            hr;
+            @for (id, title) in state.drafts() { (self.button(&format!("Draft: {title}"), move |state| state.open_lesson(Source::Draft(id)))) }
+            (self.button("Write a lesson", |state| state.write_lesson(STARTER)))
+            label.picker.item { "Open a lesson file…" input type="file" accept=".md,text/markdown"; }
+        }
+    }
+
+    /// A course page that opened this has nothing behind it to go back to.
+    fn leave_button(&self, name: &str) -> Markup {
+        html! { @if !self.state.study.is_fixed { (self.icon_button(name, CROSS, Playground::leave_study)) } }
+    }
+
+    fn icon_button(&self, name: &str, path: &str, action: fn(&mut Playground)) -> Markup {
+        html! { button.quiet.square type="button" aria-label=(name) title=(name) data-click=(self.on(move |state, _| action(state))) { (icon(path)) } }
+    }
+
+    /// Runs `action` when Enter is pressed in a box inside.
+    fn on_enter(&self, action: fn(&mut Playground)) -> usize {
+        self.on(move |state, event| {
+            if event.key == "Enter" && event.in_field {
+                action(state);
+                event.used.set(true);
+            }
+        })
+    }
+}

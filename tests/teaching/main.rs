@@ -1,0 +1,29 @@
+//! Lessons and practice from outside, as one test program so that it is linked once.
+
+mod course;
+mod format;
+mod player;
+
+use kalman_playground::lesson::{Lesson, Part};
+use kalman_playground::playground::Playground;
+use kalman_playground::scenario::example;
+use proptest::test_runner::{Config, RngSeed};
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Config::default() }
+}
+
+#[track_caller]
+fn lesson(text: &str) -> Lesson {
+    Lesson::read(text).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn html(part: &Part) -> String {
+    part.text.html(&part.stage.results, part.stage.row()).0
+}
+
+fn playground(name: &str) -> Playground {
+    let mut playground = Playground::new(example(name).unwrap());
+    playground.finish_work();
+    playground
+}
