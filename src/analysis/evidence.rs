@@ -22,6 +22,8 @@ const FAIR_REJECTION: (f64, usize) = (0.1, 3);
 #[derive(Default)]
 pub struct Evidence {
     pub count: usize,
+    /// How far the first reading is from the start.
+    pub first: f64,
     pub mean: f64,
     pub mean_square: f64,
     /// The median size, scaled to be 1 for a standard Gaussian.
@@ -79,6 +81,7 @@ impl Evidence {
         pace.each(scenario.data.z.present(sensor), keep).await;
         evidence.count = surprises.len();
         if evidence.count > 0 {
+            evidence.first = surprises[0];
             evidence.measure_sizes(&surprises, pace).await;
             evidence.measure_shape(&surprises, pace).await;
             evidence.find_spikes(&readings, &surprises, pace).await;

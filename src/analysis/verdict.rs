@@ -152,9 +152,10 @@ impl Evidence {
 
     /// A looser test than the verdict: a model that is only somewhat off is still the user's model.
     fn is_plausible(&self) -> bool {
-        let is_short = self.count < FEWEST;
-        let sizes = if is_short { 0.1..3.0 } else { 0.4..2.0 };
-        self.count == 0 || (sizes.contains(&self.usual) && self.verdict() != Verdict::Lagging)
+        // The median of a handful says little, and that of many hides a start that is far off.
+        let is_usual = if self.count < FEWEST { self.usual > 0.1 } else { (0.4..2.0).contains(&self.usual) };
+        self.count == 0
+            || (is_usual && self.mean_square.max(self.first.abs()) < 6.0 && self.verdict() != Verdict::Lagging)
     }
 }
 

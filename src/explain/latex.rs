@@ -9,6 +9,12 @@ fn greek(c: char) -> Option<&'static str> {
     GREEK.split(' ').find_map(|entry| entry.strip_prefix(c)).filter(|_| !c.is_ascii())
 }
 
+/// α for `\alpha`.
+pub(super) fn greek_named(command: &str) -> Option<char> {
+    let name = command.strip_prefix('\\')?;
+    GREEK.split(' ').find_map(|entry| entry.chars().next().filter(|letter| entry[letter.len_utf8()..] == *name))
+}
+
 /// One character of running text. Plain pdfLaTeX stops at a letter it has no font for, so such a one becomes "?".
 pub fn latex_text(c: char) -> String {
     let command = match c {

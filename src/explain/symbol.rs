@@ -145,7 +145,10 @@ impl Letters {
         };
         let mut symbol = Symbol { quantity, letter: letter.into(), accent, below: below.into(), above };
         if let Some(own) = self.renamed.get(quantity.keys().1).map(|own| own.trim()).filter(|own| !own.is_empty()) {
-            symbol.letter = own.chars().take(12).collect();
+            let (letter, below) = own.split_once('_').map_or((own, None), |(letter, below)| (letter, Some(below)));
+            symbol.letter =
+                super::latex::greek_named(letter).map_or_else(|| letter.chars().take(12).collect(), String::from);
+            symbol.below = below.map_or(symbol.below, |below| below.chars().take(12).collect());
             // A letter such as ŷ brings its own hat.
             symbol.accent = accent.filter(|_| !own.contains(|c| matches!(c, 'À'..='\u{36f}')));
             if self.notation == Notation::Plain && matches!(quantity, Prediction | NextPrediction) {

@@ -23,7 +23,9 @@ pub fn parse(text: &str, lookup: &mut dyn FnMut(&str) -> Option<Meaning>, known:
     match parser.rest().chars().next() {
         None => Ok(formula),
         Some(')') => Err(parser.here("This bracket was never opened.")),
-        Some(',') => Err(parser.here("In a formula, write decimals with a point.")),
+        Some(',') => {
+            Err(parser.here("This comma is unclear. Write decimals with a point, and thousands without a comma."))
+        }
         Some(next) if next == '(' || in_name(next) => {
             Err(parser.here("An operator is missing here. To multiply, write *."))
         }

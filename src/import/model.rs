@@ -56,7 +56,13 @@ impl Job {
 
     async fn suits(&self, kept: &Scenario) -> bool {
         let is_used = |name| !kept.model.fields_using(name).is_empty();
-        kept.data.columns.names().take(self.having(Role::Sigma).len()).all(is_used) && suits(kept, &self.pace).await
+        let is_fused = kept.model.h.0.windows(2).all(|rows| rows[0] == rows[1]);
+        // Once the user has chosen the columns, they have also said whether these measure one quantity.
+        let is_open = self.choices.roles.is_none() || kept.model.sensors() == 1 || kept.data.origin.is_some();
+        let as_asked = is_open || is_fused == self.choices.same_quantity;
+        kept.data.columns.names().take(self.having(Role::Sigma).len()).all(is_used)
+            && as_asked
+            && suits(kept, &self.pace).await
     }
 
     async fn replace(&mut self, mut scenario: Scenario) -> Result<Scenario> {

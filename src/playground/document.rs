@@ -28,6 +28,9 @@ pub struct LoadedFile {
     /// The page's number for the file. None when the table was pasted into the box of measurements.
     pub id: Option<u32>,
     pub choices: Choices,
+    /// Whether readings have been changed by hand since.
+    #[serde(default)]
+    pub edited: bool,
     /// What was understood of it. After a reload it is read again when needed.
     #[serde(skip)]
     pub source: Option<Source>,
@@ -103,6 +106,11 @@ impl Playground {
         self.document.scenario.view = self.view_here();
         self.history.record(&self.document, group);
         self.screen.notice = None;
+    }
+
+    /// Whether the edits under way are to a field whose group starts like this.
+    pub fn is_editing(&self, group: &str) -> bool {
+        self.history.group.as_ref().is_some_and(|current| current.starts_with(group))
     }
 
     pub fn end_edit(&mut self) {

@@ -49,7 +49,11 @@ impl Playground {
 
     pub fn resize_model(&mut self, states: usize, sensors: usize, inputs: usize) {
         self.screen.variance = None;
+        let drops_data = sensors < self.scenario().model.sensors() || inputs < self.scenario().model.inputs();
         self.edit(None, &mut |document| resize(document, states, sensors, inputs));
+        if drops_data {
+            self.tell("What was taken out of the model took its column of data with it.", &[Offer::Undo]);
+        }
     }
 
     pub fn rename_state(&mut self, state: usize, name: &str) {
@@ -152,6 +156,9 @@ impl Playground {
 fn number(text: &str) -> Result<f64> {
     typed::number(text).ok_or_else(|| match text.trim() {
         "" => Error::new("", "This is empty. Type a number."),
+        text if text.contains(',') => {
+            Error::new("", "This comma is unclear. Write decimals with a point, and thousands without a comma.")
+        }
         text => Error::new("", format!("{} is not a number. Type one such as 2.5 or 1e-3.", quoted(text))),
     })
 }

@@ -1,11 +1,13 @@
 //! Opening examples, scenario files, links and tables. Each can be undone.
 
+use kalman_table::Kind;
+
 use super::{Attachment, Dialog, Document, Effect, LoadedFile, Offer, Playground, Running};
 use crate::error::Result;
-use crate::import::{Choices, ModelRule, Role};
+use crate::import::{Choices, ModelRule, Role, Source};
 use crate::jobs::{Job, Reply, Request};
 use crate::scenario::{Scenario, example};
-use crate::words::{count, quoted};
+use crate::words::{count, grouped, quoted};
 
 impl Playground {
     /// Replaces the work, as one step that can be undone.
@@ -124,14 +126,37 @@ impl Playground {
 
     pub(super) fn imported(&mut self, job: Running, reply: Reply, scenario: Option<Scenario>) {
         let id = if let Attachment::File(id) = job.attachment { Some(id) } else { None };
-        let file = LoadedFile { name: job.request.name, id, choices: job.request.choices, source: reply.source };
+        let file = LoadedFile {
+            name: job.request.name,
+            id,
+            choices: job.request.choices,
+            source: reply.source,
+            edited: false,
+        };
         let Some((mut scenario, source)) =
             scenario.zip(file.source.as_ref()).filter(|_| job.request.job == Job::Import)
         else {
             return self.not_imported(job.request.job, file, reply.error);
         };
 
-        let text = format!("{}: {}. {}", file.name, count(scenario.data.rows(), "row"), source.model_note);
+        // Reading the same file another way is no reason to lose the forecast, or a model that has been tuned since.
+        let again = self.document.file.as_ref().filter(|loaded| loaded.id == id);
+        let (own, new) = (&self.scenario().data, &scenario.data);
+        let same_data = (&own.z, &own.u, &own.t, &own.columns) == (&new.z, &new.u, &new.t, &new.columns);
+        let asked = |choices: &Choices| (choices.model, choices.same_quantity);
+        let kept = again.is_some_and(|loaded| same_data && asked(&loaded.choices) == asked(&file.choices));
+        if kept {
+            scenario = Scenario { data: scenario.data, ..self.scenario().clone() };
+        } else if again.is_some() {
+            scenario.forecast = self.scenario().forecast;
+        }
+        let model_note = if kept { "The model is kept as it was." } else { &source.model_note };
+        let text = format!(
+            "{}: {}. {}{model_note}",
+            file.name,
+            count(scenario.data.rows(), "row"),
+            left_out(source, id.is_none())
+        );
         let smoother = source.smoother.as_ref().map(|_| Offer::Smoother);
         let offers: Vec<Offer> = smoother.into_iter().chain([Offer::Columns, Offer::Undo]).collect();
         let asks = !source.questions.is_empty() && id.is_some() && self.screen.dialog.is_none();
@@ -177,6 +202,23 @@ impl Playground {
         self.change(&|scenario| {
             offered.iter().flatten().for_each(|(name, value)| scenario.model.parameters.set(name, *value))
         });
-        self.tell("A smoother setting: it treats the smallest wiggles as noise.", &[Offer::Undo]);
+        self.tell(
+            "This treats the smallest wiggles as noise on purpose, so the check will call it cautious.",
+            &[Offer::Undo],
+        );
+    }
+}
+
+/// Whatever of the table is not used, where that could come as a surprise.
+fn left_out(source: &Source, pasted: bool) -> String {
+    let unused = source.kinds.iter().zip(&source.roles).filter(|pair| pair == &(&Kind::Number, &Role::Ignore)).count();
+    match source.stretches.get(1).filter(|_| source.roles.contains(&Role::Time)) {
+        Some(second) => format!(
+            "The clock restarts at line {}, so this is one stretch of {}. ",
+            grouped(second.line),
+            source.stretches.len()
+        ),
+        None if pasted && unused > 0 => format!("It leaves out {} of numbers. ", count(unused, "column")),
+        None => String::new(),
     }
 }

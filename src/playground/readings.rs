@@ -96,6 +96,7 @@ impl Playground {
                 (now.scenario.data, now.file) = (before.scenario.data, before.file);
                 set_readings(now, Series::new(width, values));
                 now.keep_text("data.z", text, None);
+                typed::assumption(text, width).into_iter().for_each(|assumed| self.tell(assumed, &[]));
             }
             Err(problem) => self.document.keep_text("data.z", text, Some(problem.into())),
         }
@@ -129,6 +130,7 @@ impl Playground {
             let index = row * data.z.width() + sensor;
             Arc::make_mut(&mut data.z.values).get_mut(index).into_iter().for_each(|reading| *reading = value);
             data.simulation = None;
+            document.file.iter_mut().for_each(|file| file.edited = true);
         });
     }
 }
@@ -189,6 +191,8 @@ pub(super) fn set_readings(document: &mut Document, readings: Series) {
     if data.u.is_empty() {
         data.u = Series::from_fn(new, model.inputs(), |_, _| 0.0);
     }
+
+    document.file.iter_mut().for_each(|file| file.edited = true);
 
     // Text that did not fit the old number of rows may fit now. The rest is written afresh.
     for which in Box::companions(&document.scenario.data) {

@@ -126,6 +126,15 @@ impl Results {
         self.timeline.rows()
     }
 
+    /// The dt of a row.
+    pub fn step_into(&self, row: usize) -> f64 {
+        let (timeline, model) = (&self.timeline, &self.scenario.model);
+        if timeline.data.t.rows() < 2 {
+            return model.dt.unwrap_or(1.0);
+        }
+        (timeline.time(row.max(1)) - timeline.time(row.max(1) - 1)) / model.time_unit.unwrap_or(1.0)
+    }
+
     /// Which trace the series plot draws. The first is always that of `state`.
     pub fn plotted(&self) -> usize {
         usize::from(matches!(self.subject, Subject::Sensor(_)))

@@ -8,7 +8,7 @@ use crate::explain::Format;
 use crate::jobs::{Job, Reply, Request};
 use crate::plot::{Extent, Point};
 use crate::scenario::{Cell, Field, Scenario};
-use crate::words::{count, exact, significant};
+use crate::words::{capitalised, count, exact, list, significant};
 
 #[derive(Default)]
 pub struct Tuning {
@@ -111,10 +111,12 @@ impl Playground {
                     document.forget_texts("model.");
                     document.scenario = Scenario { view: document.scenario.view.clone(), ..changed.clone() };
                 });
-                let text = if reply.fitted.is_some() {
-                    "The parameters now have their fitted values."
-                } else {
-                    "The model has been changed."
+                let text = match &reply.fitted {
+                    Some(fitted) if fitted.undecided.is_some() => {
+                        "These values fit best, but the readings cannot decide them.".into()
+                    }
+                    Some(_) => "The parameters now have their fitted values.".into(),
+                    None => describe_remedy(&fitted_to, &changed),
                 };
                 self.tuning.fitted = reply.fitted.map(|fitted| (fitted, fitted_to));
                 self.tell(text, &[Offer::Undo]);
@@ -172,4 +174,20 @@ impl Playground {
             ..Request::new(Job::Trials)
         });
     }
+}
+
+fn describe_remedy(before: &Scenario, after: &Scenario) -> String {
+    let shape = |scenario: &Scenario| scenario.model.template.map(|template| template.shape);
+    let mut changes = Vec::new();
+    changes.extend(
+        shape(after)
+            .filter(|_| shape(after) != shape(before))
+            .map(|shape| format!("the model is now “{}”", shape.name())),
+    );
+    changes.extend(
+        (after.gate != before.gate)
+            .then(|| format!("the outlier gate is {}", if after.gate.is_some() { "on" } else { "off" })),
+    );
+    changes.extend((after.model != before.model).then(|| "the noise levels are fitted".into()));
+    capitalised(&list(&changes, "and")) + "."
 }

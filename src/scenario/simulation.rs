@@ -217,7 +217,7 @@ fn check(simulation: &Simulation, scenario: &Scenario) -> Result<()> {
     let width = model.state_count() + model.sensors() + scenario.data.u.width() + scenario.data.columns.0.len();
     check_total(simulation.rows, width).map_err(|error| error.in_field("data.simulation.rows"))?;
     if !(0.0..=1.0).contains(&simulation.dropouts) {
-        refuse("dropouts", "The chance of a dropout is between 0 and 1, such as 0.1.")
+        refuse("dropouts", "The chance of a dropout is between 0 and 1, which is 0% to 100%.")
     } else if !simulation.bias.is_finite() {
         refuse("bias", "The bias must be a finite number.")
     } else if !simulation.jump.is_finite() {

@@ -5,9 +5,9 @@ use maud::{Markup, html};
 use super::Page;
 use super::formula::{Style, math, symbol};
 use super::widgets::flag;
-use crate::explain::{Calculation, Card, Context, Equation};
+use crate::explain::{Calculation, Card, Context, Equation, Quantity};
 use crate::playground::{Move, Playground, Working};
-use crate::scenario::Panel;
+use crate::scenario::{Cell, Panel};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
@@ -60,12 +60,22 @@ impl Page<'_> {
                 .footnote {
                     ul.glossary aria-label="Symbols" {
                         @for one in focus.map(|card| card.symbols(&context.letters)).unwrap_or_default() {
-                            li data-is=(one.quantity.key()) { @let name = one.quantity.name(); (symbol(one)) " " (name) }
+                            li data-is=(one.quantity.key()) { @let quantity = one.quantity; (symbol(one)) " " (quantity.name()) (self.origin(quantity, working)) }
                         }
                     }
                     @if self.can_append(working) { (self.entry_form("append", "Next reading", "Add", Playground::append)) }
                 }
             }
+        }
+    }
+
+    /// For a number that comes from a formula: that formula, and the dt that went into it.
+    fn origin(&self, quantity: Quantity, working: &Working) -> Markup {
+        let (Quantity::Model(field), Some(results)) = (quantity, &self.state.results) else { return html! {} };
+        let model = &results.scenario.model;
+        html! {
+            @if let (Some(Cell::Formula(text)), (1, 1)) = (model.grid(field).get(0, 0), model.grid(field).shape()) { ", " code { (text) } }
+            @if model.fields_using("dt").contains(&field) { " with dt " (working.context.format.related(results.step_into(working.record.row))) }
         }
     }
 
@@ -108,7 +118,7 @@ impl Page<'_> {
     /// Matrices need the whole width, so only the current card's working is written out, below the cards.
     fn board(&self, card: &Card, stage: Stage, context: &Context) -> Markup {
         html! {
-            .board {
+            .board style={ "--states:" (context.states.len().min(6)) } {
                 @for (index, equation) in card.equations.iter().enumerate() {
                     .wide role="group" aria-label=(equation.result.quantity.name()) tabindex="-1" data-is=(equation.result.quantity.key()) {
                         (self.equation(index, equation, stage, context))

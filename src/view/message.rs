@@ -11,6 +11,8 @@ use crate::words::grouped;
 
 /// Rejections in a row that suggest a real change rather than outliers.
 const LONG_REJECTION: usize = 5;
+/// Rows searched for the end of an unknown start.
+const LOOK_AHEAD: usize = 24;
 
 impl Page<'_> {
     pub(super) fn message(&self) -> Markup {
@@ -45,6 +47,11 @@ impl Page<'_> {
                             (self.styled_button("link", "Turn the gate off", |state| state.change(&|scenario| scenario.gate = None)))
                         }
                     }
+                } @else if let Some(row) = self.first_determined_row() {
+                    p.notice {
+                        "The start is unknown, and it takes " (grouped(row + 1)) " rows to determine every state. "
+                        (self.styled_button("link", "Skip past them", move |state| state.go_to(row + 2, Some(1), false)))
+                    }
                 } @else if let Some(notice) = notice {
                     (self.notice(notice))
                 } @else if titled {
@@ -53,6 +60,14 @@ impl Page<'_> {
                 @if let Some(share) = state.progress() { progress.running max="100" value=((100.0 * share) as u32) aria-label="Filtering" {} }
             }
         }
+    }
+
+    /// While the reader is stepping through rows with undetermined states: where that ends, if it takes long.
+    fn first_determined_row(&self) -> Option<usize> {
+        let working = self.working.as_ref().filter(|working| working.done.is_some() && !working.backward)?;
+        let results = self.state.results.as_ref().filter(|_| !working.record.posterior.is_determined())?;
+        let determined = |&row: &usize| results.record(row).is_some_and(|record| record.posterior.is_determined());
+        (working.record.row..working.record.row + LOOK_AHEAD).find(determined).filter(|&row| row > 1)
     }
 
     pub(super) fn notice(&self, notice: &Notice) -> Markup {

@@ -87,6 +87,7 @@ impl Page<'_> {
         let (player, editor) = (self.state.player(), self.state.editor());
         let highlight = player
             .map(|player| player.part().stage.highlight.iter().map(|term| term.key()).collect::<Vec<_>>().join(" "));
+        let tall = self.working.as_ref().is_some_and(|working| working.cards.len() > 3 || !working.context.scalar);
         let theme = match view.theme {
             Theme::Auto => None,
             Theme::Light => Some("light"),
@@ -95,7 +96,7 @@ impl Page<'_> {
         html! {
             #app.app.projector[view.projector] data-theme=[theme] tabindex="-1" data-keydown=(self.on_step(keys::stepping))
                 data-focusin=(self.on_step(|state, _| state.screen.menu = None)) data-focusout=(self.on_step(|state, _| state.end_edit())) {
-                .panels.stale[stale].teaching[player.is_some() || editor.is_some()].writing[editor.is_some()] data-highlight=[highlight] {
+                .panels.stale[stale].tall[tall].teaching[player.is_some() || editor.is_some()].writing[editor.is_some()] data-highlight=[highlight] {
                     @if view.shows(Panel::Header) { (self.header()) }
                     @if let Some(editor) = editor { (self.editor(editor)) }
                     @if let Some(player) = player { (self.lesson(player)) }

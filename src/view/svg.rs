@@ -9,6 +9,8 @@ const STYLES: &str = include_str!("../../www/styles/plot.css");
 
 /// Browsers draw badly far outside the picture.
 const FAR: f64 = 30_000.0;
+/// Pixels round an exported plot.
+const MARGIN: i32 = 8;
 
 /// Whole tenths of a pixel, which are much quicker to write than decimals. Paths are scaled back by the same ten.
 fn tenths(pixels: f64) -> i32 {
@@ -122,6 +124,32 @@ pub fn inline(plot: &Plot) -> Markup {
     html! { svg.plot viewBox=(view_box(plot)) aria-hidden="true" { (contents(plot)) } }
 }
 
+/// Below the plot, naming each kind of mark that it has.
+fn legend(plot: &Plot) -> Markup {
+    let names = [
+        ("dots reading", "Reading"),
+        ("line estimate", "Estimate"),
+        ("line truth", "True value"),
+        ("line smoothed", "Smoothed"),
+        ("line pinned", "Pinned run"),
+        ("line baseline", "Running mean"),
+        ("line baseline second", "Moving average"),
+        ("line baseline third", "Exponential"),
+    ];
+    let has_points =
+        |mark: &Mark| !matches!(&mark.shape, Shape::Line(points) if !points.iter().any(|point| is_drawn(&point)));
+    let shown =
+        names.into_iter().filter(|(style, _)| plot.marks.iter().any(|mark| mark.style == *style && has_points(mark)));
+    let (mut x, y) = (2, plot.size[1] as i32 + 12);
+    html! {
+        @for (style, name) in shown {
+            path class=(style) d={ "M" (x + 4) " " (y - 4) @if style == "dots reading" { "m8 0h0" } @else { "h14" } } {}
+            text x=(x + 23) y=(y) { (name) }
+            @let () = x += 36 + 7 * name.len();
+        }
+    }
+}
+
 /// A file of its own, on white, with every row at full strength.
 pub fn standalone(plot: &Plot) -> String {
     let mut plot = plot.clone();
@@ -129,12 +157,13 @@ pub fn standalone(plot: &Plot) -> String {
         !["veil", "line current", "line hover", "lever gain"].contains(&mark.style)
             && !matches!(mark.shape, Shape::Marker(_))
     });
-    let [width, height] = plot.size.map(|length| length as i32);
+    let [width, height] = plot.size.map(|length| length as i32 + 2 * MARGIN);
+    let height = height + 16;
     let svg = html! {
-        svg.plot xmlns="http://www.w3.org/2000/svg" width=(width) height=(height) viewBox=(view_box(&plot)) {
+        svg.plot xmlns="http://www.w3.org/2000/svg" width=(width) height=(height) viewBox={ "0 0 " (width) " " (height) } {
             style { (PreEscaped(light_colours(STYLES))) }
             rect width="100%" height="100%" fill="#fff" {}
-            (contents(&plot))
+            g transform={ "translate(" (MARGIN) " " (MARGIN) ")" } { (contents(&plot)) (legend(&plot)) }
         }
     };
     // XML allows no control characters, which a column's name might have.

@@ -13,6 +13,8 @@ inEachBrowser("access", ({ open }) => {
       const after = async (names, selector) => {
         for (const name of names) await playground.press(name);
         await playground.find(selector);
+        // Otherwise axe-core takes whatever has scrolled under the stepping buttons for a small target.
+        await playground.tab.evaluate(() => scrollTo(0, 0));
         await check(names.join(", "));
       };
       await check("the first screen");

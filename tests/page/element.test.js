@@ -44,10 +44,10 @@ inEachBrowser("the element", ({ open, newTab, name }) => {
       const { estimate, measurements } = await host.nextMeasurement();
       host.setAttribute("r", "6");
       await host.ready;
-      const refusal = await host.load({ model: {}, data: { z: [] } }).catch((error) => error.field);
+      const refusal = await host.load({ model: { A: 1, H: 1, R: 1 }, data: { z: [] } }).catch((error) => error.field);
       return { events, estimate, measurements, refusal, r: host.scenario.model.R, step: host.position.measurement };
     });
-    assert.deepEqual(seen, { events: ["change", "step", "change"], estimate: [2], measurements: 2, refusal: "model.A", r: 6, step: 1 });
+    assert.deepEqual(seen, { events: ["change", "step", "change"], estimate: [2], measurements: 2, refusal: "model.Q", r: 6, step: 1 });
   });
 
   test("neither leaks styles nor inherits them, but takes its custom properties", async (t) => {
@@ -72,10 +72,10 @@ inEachBrowser("the element", ({ open, newTab, name }) => {
     const tab = await newTab(t);
     files.requests.length = 0;
     await tab.goto(await course(Array.from({ length: 20 }, (_, index) => one(index)).join("")));
-    await tab.waitForSelector("#p1 >>> .failure");
+    await tab.waitForFunction(() => document.getElementById("p1").shadowRoot?.querySelector(".failure"), { polling: 50 });
     assert.equal(await tab.$eval("#p19", (host) => host.position), null);
     await tab.$eval("#p19", (host) => host.scrollIntoView());
-    await tab.waitForSelector("#p19 >>> .card");
+    await tab.waitForFunction(() => document.getElementById("p19").position, { polling: 50 });
     const last = await Playground.in(tab, "#p19");
     await last.press("Next calculation", 2);
     assert.match(await last.working(), /=87$/);

@@ -58,7 +58,7 @@ inEachBrowser("files", ({ open }) => {
   test("an ambiguous date is asked about, and the answer moves the axis", async (t) => {
     const playground = await open(t, site.url);
     await playground.drop("dates.csv", "date,level\n01/02/2024,3.1\n03/04/2024,3.4\n04/07/2024,2.9\n09/11/2024,3.3\n");
-    await playground.says("dialog .verdict", /01\/02\/2024/);
+    await playground.says("dialog .verdict", /In which order are the dates/);
     const first = await playground.text("tbody .row:first-child th");
     await (await playground.find("dialog .verdict button:not(.primary)")).click();
     await playground.until(async () => (await playground.text("tbody .row:first-child th")) !== first);

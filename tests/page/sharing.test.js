@@ -144,7 +144,7 @@ inEachBrowser("sharing", ({ open, newTab }) => {
     await playground.press("View");
     await playground.press("Projector: large type");
     assert.ok((await size()) > 1.25 * usual);
-    const { y, height } = await (await playground.find(".cards")).boundingBox();
+    const { y, height } = await (await playground.find(".card.open")).boundingBox();
     assert.ok(y + height <= 768, `${y + height}`);
   });
 });

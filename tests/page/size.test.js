@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { dist, inEachBrowser, serve } from "./harness.js";
+import { Playground, dist, inEachBrowser, serve } from "./harness.js";
 
 const CEILING = 300_000;
 
@@ -43,7 +43,7 @@ inEachBrowser("the first step", ({ open, newTab }) => {
     const before = await places();
     assert.equal(before.text, "75 71 70 74 73 73.5 72");
     release();
-    await tab.waitForSelector("kalman-playground >>> #series svg");
+    await (await Playground.in(tab)).find("#series svg");
     assert.deepEqual(await places(), before);
   });
 

@@ -84,7 +84,9 @@ inEachBrowser("stepping", ({ open }) => {
   test("a mistake is marked where it is, the result stays, and a reload keeps both", async (t) => {
     let playground = await open(t, site.url);
     await playground.press("Next calculation", 2);
-    await playground.type("Measurements", "80 7o");
+    await playground.type("Measurements", "80");
+    await playground.says(".position", /of 1/);
+    await playground.tab.keyboard.type(" 7o");
     await playground.says(".mistake", /7o/);
     assert.match(await playground.text(".message"), /^Out of date/);
     assert.match(await playground.working(), /=72$/);

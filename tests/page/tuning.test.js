@@ -38,7 +38,7 @@ inEachBrowser("tuning", ({ open }) => {
     await playground.press("Is it working?");
     await playground.says("#verdict strong", /lag/i);
     await (await playground.find("#verdict button")).click();
-    await playground.says(".message", /model has been changed/);
+    await playground.says(".message", /noise levels are fitted/);
     const { estimate } = await playground.host.evaluate((host) => host.goTo(110));
     assert.ok(estimate[0] > 78, `${estimate}`);
   });

@@ -1,3 +1,4 @@
+use kalman_playground::import::{Choices, Role};
 use kalman_playground::json::Named;
 use kalman_playground::playground::{Document, Playground, SeriesBox};
 use kalman_playground::scenario::{Cell, Field, Grid};
@@ -102,6 +103,44 @@ fn a_file_keeps_a_model_that_suits_it_or_that_an_author_set() {
         playground.undo();
         assert_eq!((&playground.scenario().model, readings(&playground)[0]), (&model, 75.0));
     }
+}
+
+#[test]
+fn a_start_that_is_far_off_does_not_suit_however_long_the_file() {
+    let near_twenty: String =
+        (0..300).map(|row| format!("{row},{}\n", 19.0 + f64::from(row * 37 % 20) / 10.0)).collect();
+    let mut playground = open("temperature");
+    load(&mut playground, &near_twenty);
+    assert!((last_estimate(&playground) - 20.0).abs() < 1.0 && playground.scenario().model.template.is_some());
+}
+
+#[test]
+fn choosing_again_keeps_a_tuned_model_and_can_fuse_sensors() {
+    let file: String = (0..80).map(|row| format!("{row},{},{}\n", 20 + row * 37 % 5, 20 + row * 11 % 7)).collect();
+    let choose = |playground: &mut Playground, change: &dyn Fn(&mut Choices)| {
+        playground.choose(change);
+        settle(playground, &file);
+    };
+    let mut playground = open("temperature");
+    load(&mut playground, &file);
+    playground.type_parameter("r", "5000");
+    playground.type_forecast("10");
+    choose(&mut playground, &|choices| choices.options.keep_order = true);
+    assert_eq!((playground.scenario().model.parameters.get("r"), playground.scenario().forecast), (Some(&5000.0), 10));
+
+    choose(&mut playground, &|choices| choices.roles = Some(vec![Role::Time, Role::Measurement, Role::Measurement]));
+    assert_ne!(playground.scenario().model.state_read_by(1), Some(0));
+    choose(&mut playground, &|choices| choices.same_quantity = true);
+    assert_eq!(playground.scenario().model.h.0[0], playground.scenario().model.h.0[1]);
+}
+
+#[test]
+fn a_comma_that_could_be_either_mark_is_never_read_silently() {
+    let mut playground = open("nile");
+    playground.type_parameter("r", "15,099");
+    assert!(playground.mistakes().next().unwrap().message.contains("comma"));
+    type_readings(&mut playground, "1,000 2,000");
+    assert!(playground.screen.notice.as_ref().unwrap().text.contains("“1,000” is read as a decimal mark"));
 }
 
 #[test]

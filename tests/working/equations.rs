@@ -92,10 +92,6 @@ fn check(equation: &Equation, context: &Context, tally: &mut Tally, place: &str)
         term.unwrap().value.clone()
     };
     let formula = read(&equation.in_symbols(letters).math, &value_of);
-    // A singular matrix has no inverse to check with.
-    if !formula.size.iter().all(|size| size.is_finite()) {
-        return;
-    }
     assert!(agree(&formula, result, 1e-9), "{place}: the formula gives {} and the filter {result}", formula.value);
 
     let by_hand = numbers(&working);

@@ -4,6 +4,7 @@ mod editing;
 mod equations;
 mod numbers;
 mod plots;
+#[expect(dead_code, reason = "the engine's tests use the rest")]
 #[path = "../engine/random.rs"]
 mod random;
 mod stepping;

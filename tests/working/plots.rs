@@ -57,13 +57,7 @@ fn dates_are_shown_on_the_files_own_clock() {
         timeline((0..count).map(|day| 946_684_800.0 + 86_400.0 * f64::from(day)).collect(), Clock::Date, Vec::new())
     };
     assert_eq!(days(3).label(2), "2000-01-03");
-    assert_eq!(
-        labels(&days(4)),
-        ["12:00", "1 Jan", "12:00", "2 Jan", "12:00", "3 Jan", "12:00", "4 Jan", "12:00"]
-            .into_iter()
-            .filter(|label| *label != "12:00")
-            .collect::<Vec<_>>()
-    );
+    assert_eq!(labels(&days(4)), ["1 Jan", "2 Jan", "3 Jan", "4 Jan"]);
     assert_eq!(labels(&days(360)), ["Jan 2000", "Mar 2000", "May 2000", "Jul 2000", "Sep 2000", "Nov 2000"]);
     assert_eq!(labels(&days(1800)), ["2000", "2001", "2002", "2003", "2004"]);
 }

@@ -12,7 +12,7 @@ const PLOT_FONT_PX = 15;
 
 /** @typedef {import("#bindings/page.js").Page} Page */
 
-/** Events that pass too quickly to be worth keeping for the complete module. */
+/** Events that are passed on to the complete module only if nothing has happened since. */
 const FLEETING = ["pointermove", "pointerout", "wheel", "paste"];
 
 export class Session {
@@ -31,6 +31,8 @@ export class Session {
   #measured = new Set();
   /** @type {((page: Page) => void) | undefined} While on the first module: how to open the same scenario in the complete one. */
   #reopen;
+  /** @type {Event | undefined} */
+  #latest;
   #drawing = false;
   #working = false;
   #playTimer = 0;
@@ -248,7 +250,9 @@ export class Session {
     }
     const handled = this.page ? this.page.handle(event, target) : false;
     if (handled) this.update();
-    if (handled === undefined) this.#later(FLEETING.includes(event.type) ? undefined : (page) => page.handle(event, target));
+    this.#latest = event;
+    const stillMatters = () => !FLEETING.includes(event.type) || this.#latest === event;
+    if (handled === undefined) this.#later((page) => stillMatters() && page.handle(event, target));
     // Whoever points at a setting or a menu is about to need the complete module.
     else if (this.#reopen && target.closest(".settings, .header, .details")) loadComplete().catch(() => {});
   }

@@ -15,9 +15,9 @@ fn assert_rows(texts: &[&str], width: usize, expected: &[f64]) {
 
 #[test]
 fn single_numbers() {
-    let texts = [" 1.5 ", "1,5", "−2e3", "1,234", "1,234.5", ".5", "5."];
-    assert_eq!(texts.map(number), [1.5, 1.5, -2000.0, 1.234, 1234.5, 0.5, 5.0].map(Some));
-    assert_eq!(["", "inf", "NaN", "1e999", "7o", "1 2", "1.2.3", "-", "1e"].map(number), [None; 9]);
+    let texts = [" 1.5 ", "1,5", "−2e3", "0,234", "1,234.5", ".5", "5."];
+    assert_eq!(texts.map(number), [1.5, 1.5, -2000.0, 0.234, 1234.5, 0.5, 5.0].map(Some));
+    assert_eq!(["", "inf", "NaN", "1e999", "7o", "1 2", "1.2.3", "-", "1e", "15,099"].map(number), [None; 10]);
 }
 
 #[test]

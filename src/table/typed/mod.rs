@@ -10,7 +10,7 @@
 pub(crate) mod list;
 pub(crate) mod shape;
 
-use crate::{Decimal, Problem, number, problem::excerpt};
+use crate::{Decimal, Problem, decimal::Evidence, number, problem::excerpt};
 use list::{List, Row};
 use serde::{Deserialize, Serialize};
 
@@ -24,10 +24,26 @@ pub enum Typed {
     Table,
 }
 
-/// One finite number, with a decimal point or a decimal comma.
+/// One finite number, with a decimal point or a decimal comma. Not one such as 15,099, which could be either.
 pub fn number(text: &str) -> Option<f64> {
     let text = text.trim();
+    if doubtful_comma([text].into_iter()).is_some() {
+        return None;
+    }
     number::parse_preferring(text, if text.contains('.') { Decimal::Point } else { Decimal::Comma })
+}
+
+fn doubtful_comma<'a>(entries: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let evidence = Evidence::of(entries);
+    evidence.doubtful.filter(|entry| entry.contains(',') && evidence.proven().is_none())
+}
+
+/// Where a list has only the likes of 1,234, says how [`rows`] reads them.
+pub fn assumption(text: &str, width: usize) -> Option<String> {
+    let list = List::split(text, width);
+    let entry = doubtful_comma(list.entries.iter().copied())?;
+    let mark = if list.decimal == Decimal::Comma { "a decimal mark" } else { "a thousands separator" };
+    Some(format!("The comma in “{entry}” is read as {mark}. Write the numbers without commas if that is wrong."))
 }
 
 /// Rows of `width` numbers. With a width of 1, any list.

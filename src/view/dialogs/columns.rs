@@ -7,7 +7,7 @@ use crate::import::{Choices, ModelRule, Role, Source};
 use crate::jobs::Job;
 use crate::playground::Playground;
 use crate::view::Page;
-use crate::words::{count, grouped};
+use crate::words::{count, grouped, list};
 
 const ROLES: [(Role, &str); 9] = [
     (Role::Ignore, "Not used"),
@@ -36,8 +36,12 @@ impl Page<'_> {
         html! {
             .status {
                 @if let Some(progress) = self.progress(Job::Import, "Reading").or_else(|| self.progress(Job::Inspect, "Reading")) { (progress) }
-                @else if let Some(source) = source { p { strong { (file.name) } ": " (count(source.rows, "row")) ". " (source.model_note) } }
+                @else if let Some(source) = source {
+                    @let used: Vec<&String> = source.names.iter().zip(&source.roles).filter(|(_, role)| **role != Role::Ignore).map(|pair| pair.0).collect();
+                    p { strong { (file.name) } " has " (count(source.rows, "row")) ". In use: " (list(&used, "and")) "." }
+                }
             }
+            @if file.edited { p.mistake { "A change here reads the file again, without your edits to its readings. Undo brings them back." } }
             @if let Some(source) = source {
                 @for question in &source.questions {
                     .verdict.unsure {

@@ -44,7 +44,7 @@ impl Page<'_> {
         let letters = self.letters();
         html! {
             (self.notation_choice())
-            p.aside { "Type your own letter for any symbol, such as ŷ for the estimate. An empty box keeps the usual one." }
+            p.aside { "Type your own letter for any symbol, such as ŷ, \\alpha or V_n. What follows _ replaces the subscript. An empty box keeps the usual one." }
             .renames {
                 @for (key, quantity) in RENAMABLE {
                     @let (name, text) = (capitalised(quantity.name()), letters.renamed.get(key).map_or("", String::as_str));

@@ -54,9 +54,13 @@ impl Page<'_> {
     fn is_on_show(&self, field: Field) -> bool {
         let (scenario, view) = (self.state.scenario(), self.state.view());
         let model = &scenario.model;
+        let names_parameter =
+            model.grid(field).get(0, 0).is_some_and(|cell| model.parameters.get(&cell.text()).is_some());
         let by_default = match field {
             _ if !SIMPLE.contains(&field) => false,
             Field::Q | Field::R if model.template.is_some() => false,
+            // A cell that only names a parameter would repeat that parameter's own box.
+            _ if names_parameter && !self.state.screen.more && !self.state.is_editing(field.key()) => false,
             _ => model.shape_of(field) == (1, 1),
         };
         scenario.uses(field) && if view.settings.is_some() { view.shows_setting(field.key()) } else { by_default }

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use crate::playground::{Playground, SeriesBox};
-use crate::scenario::{Field, Shape, Start, Template};
+use crate::scenario::{Clock, Field, Shape, Start, Template};
 use crate::view::Page;
 use crate::view::widgets::{TextBox, mistake};
 use crate::words::exact;
@@ -43,7 +43,7 @@ impl Page<'_> {
                     @if scenario.model.shape_of(field) == (1, 1) { (self.single_value(field)) } @else { (self.grid(field)) }
                 }
                 @if open { (self.names()) (self.rules()) }
-                (self.series_box(SeriesBox::Times, "Times"))
+                (self.series_box(SeriesBox::Times, if scenario.data.clock == Clock::Date { "Times, in seconds since 1970" } else { "Times" }))
                 (self.series_box(SeriesBox::Truth, "True values"))
                 @for name in scenario.data.columns.names() { (self.series_box(SeriesBox::Column(name.into()), name)) }
             }
