@@ -13,6 +13,8 @@ const groups = [
     [...withGaps(["5x2", "7x3", "9x3", "15x6"]), "4x2-uneven", ...smoothed],
     (name) => besidePython(python, "harder.py", name),
   ],
+  // FilterPy would take minutes over the usual number of rows.
+  [["radar-extended", "radar-unscented"], (name) => besidePython(python, "radar.py", name, 10_000)],
   [["seven-rows (a call)"], sevenRows],
   [Object.keys(LINES), besideUdsv],
 ];

@@ -14,23 +14,24 @@ function agree(ours, theirs) {
 }
 
 /** Runs a script in benches/peers, which times the peers and writes out their input. */
-export async function besidePython(python, script, name) {
+export async function besidePython(python, script, name, rows = ROWS) {
   const folder = `target/bench/${name}`;
-  const peers = JSON.parse(execFileSync(python, [`benches/peers/${script}`, name, ROWS, folder]));
+  const peers = JSON.parse(execFileSync(python, [`benches/peers/${script}`, name, rows, folder]));
   const doubles = (file) => new Float64Array(Uint8Array.from(readFileSync(`${folder}/${file}`)).buffer);
   const [smooths, uneven] = [name.endsWith("-smooth"), name.endsWith("-uneven")];
   const scenario = {
     model: JSON.parse(readFileSync(`${folder}/model.json`)),
     data: { z: doubles("z.f64"), t: uneven ? doubles("t.f64") : undefined },
     start: smooths || uneven ? "update" : "predict",
+    filter: name.match(/extended|unscented/)?.[0],
   };
   const ours = await nanoseconds(() => {
     const result = run(scenario);
     const { estimates, variances } = smooths ? result.smooth() : result;
     agree(smooths ? estimates : estimates.subarray(-result.states), peers.last);
     assert.ok(variances.at(-1) > 0 && result.logLikelihood < 0);
-  }, ROWS);
-  if (name === "1x1") peers.ns.kalmanjs = await nanoseconds(() => agree(kalmanJs(scenario), peers.last), ROWS);
+  }, rows);
+  if (name === "1x1") peers.ns.kalmanjs = await nanoseconds(() => agree(kalmanJs(scenario), peers.last), rows);
   return [ours, peers.ns];
 }
 

@@ -18,6 +18,7 @@ export const HEADER = "| Workload | Ours | Fastest peer | Times as fast | Other 
 export function report(workload, ours, peers) {
   const figure = (time) => time.toLocaleString("en", { maximumSignificantDigits: 3 });
   const ranked = Object.entries(peers).sort((a, b) => a[1] - b[1]);
-  const [best, ...others] = ranked.map(([name, time]) => `${name} ${figure(time)}`);
-  console.log(`| ${[workload, figure(ours), best, (ranked[0][1] / ours).toFixed(1), others.join(", ")].join(" | ")} |`);
+  const times = (time) => (time / ours).toFixed(1);
+  const [best, ...others] = ranked.map(([name, time], place) => `${name} ${figure(time)}${place > 0 ? ` (${times(time)}×)` : ""}`);
+  console.log(`| ${[workload, figure(ours), best, times(ranked[0][1]), others.join(", ")].join(" | ")} |`);
 }

@@ -80,7 +80,8 @@ async fn fit(scenario: Scenario, asked: Vec<String>, with_detail: bool, pace: Pa
     };
     let parameters = asked.iter().map(given).collect();
     let mut fitted = Fitted { parameters, log_likelihood: 0.0, undecided: None, surface: None };
-    let is_used = |name: &String| scenario.model.fields_using(name).into_iter().any(|field| scenario.uses(field));
+    let counts = |field| scenario.uses(field) || scenario.model.rule_for(field).is_some();
+    let is_used = |name: &String| scenario.model.fields_using(name).into_iter().any(counts);
     let (names, unused): (Vec<String>, Vec<String>) = asked.into_iter().partition(is_used);
 
     let searching = pace.part(0.0, if with_detail { 0.15 } else { 1.0 });

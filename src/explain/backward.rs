@@ -34,9 +34,11 @@ pub fn backward_cards(record: &Record, next: Option<&Record>, step: &BackwardSte
         false => "This much of the next row’s correction reaches back to this one.",
     };
     let (before, after) = (&record.posterior, &step.smoothed);
-    vec![
+    let mut cards = vec![
         card(Step::SmootherGain, c, gain_formula, reach.into()),
         card(Step::SmoothEstimate, smoothed, estimate, sentence::hindsight(before, after, context)),
         card(Step::SmoothError, smoothed_error, error, sentence::sigma_change(before, after, context)),
-    ]
+    ];
+    super::nonlinear::change_backward_cards(&mut cards, next, context);
+    cards
 }

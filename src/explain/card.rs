@@ -1,14 +1,22 @@
 //! One calculation: its equations and a sentence on what they mean.
 
 use kalman_filter::System;
+use std::rc::Rc;
 
+use super::nonlinear::Curves;
 use super::{Equation, Format, Letters, Symbol};
 use crate::scenario::{Cell, Notation, Scenario, View};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Calculation {
+    LineariseMotion,
+    MotionPoints,
+    MoveMembers,
     PredictEstimate,
     PredictError,
+    LineariseSensors,
+    SensorPoints,
+    ReadMembers,
     Gate,
     NoReading,
     Gain,
@@ -22,8 +30,14 @@ pub enum Calculation {
 impl Calculation {
     pub fn title(self) -> &'static str {
         [
+            "Linearise f",
+            "Points through f",
+            "Move members",
             "Prediction",
             "Error in prediction",
+            "Linearise h",
+            "Points through h",
+            "Read members",
             "Outlier gate",
             "No reading",
             "Gain",
@@ -79,13 +93,15 @@ pub struct Context {
     pub format: Format,
     /// Whether anything happens between rows. If not, there are no prediction cards.
     pub predicts: bool,
-    /// One state and one sensor, so fractions take the place of matrices.
+    /// One state and one sensor in the linear filter, so fractions take the place of matrices.
     pub scalar: bool,
     pub gate: Option<f64>,
     /// The rows from here on are a forecast.
     pub measured_rows: usize,
     pub states: Vec<String>,
     pub sensors: Vec<String>,
+    /// None for the linear Kalman filter.
+    pub(super) curves: Option<Rc<Curves>>,
 }
 
 impl Letters {
@@ -111,12 +127,14 @@ impl Context {
         let (model, n) = (&scenario.model, system.states());
         let still = |i, j| system.matrices.a[(i, j)] == f64::from(i == j) && system.matrices.q[(i, j)] == 0.0;
         let has_formula = model.a.0.iter().chain(&model.q.0).flatten().any(|cell| matches!(cell, Cell::Formula(_)));
-        let scalar = n == 1 && system.sensors() == 1;
+        let curves = system.nonlinear().map(|_| Rc::new(Curves::new(scenario, system.rows())));
+        let scalar = scenario.is_scalar();
         Context {
             letters: Letters::new(&scenario.view, scalar),
             format: Format::of(&scenario.view),
-            predicts: model.inputs() > 0 || has_formula || !(0..n * n).all(|k| still(k / n, k % n)),
+            predicts: curves.is_some() || model.inputs() > 0 || has_formula || !(0..n * n).all(|k| still(k / n, k % n)),
             scalar,
+            curves,
             gate: scenario.gate,
             measured_rows: scenario.data.rows(),
             states: (0..n).map(|state| scenario.state_name(state)).collect(),

@@ -1,5 +1,6 @@
 //! The sum of products behind one entry of a matrix result.
 
+use super::nonlinear::Mode;
 use super::number::agrees;
 use super::{Equation, Expr, Format, Letters, Line, Math, Quantity, Relation};
 
@@ -20,7 +21,13 @@ struct Builder<'a> {
     exact: bool,
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
+    fn of(expr: &Expr, at: (usize, usize), letters: &'a Letters, format: Format) -> Builder<'a> {
+        let mut builder = Builder { at, letters, format, factors: Vec::new(), sum: None, by_hand: 0.0, exact: true };
+        builder.add(expr, false);
+        builder
+    }
+
     fn number(&mut self, value: f64, of: &Expr) -> (Math, f64) {
         let shown = self.format.decimal(value);
         self.exact &= shown.exact;
@@ -52,6 +59,13 @@ impl Builder<'_> {
                     self.push(subtract, (Math::times(a.0, b.0), a.1 * b.1));
                 }
             }
+            Expr::Applied(applied) => {
+                let (own, (plain, value)) =
+                    (Mode::Entry(self.at, self.format), self.number(applied.value[self.at], expr));
+                let written = applied.written(self.letters, own);
+                self.exact &= written.is_none();
+                self.push(subtract, (written.unwrap_or(plain), value));
+            }
             _ => {
                 let number = self.number(expr.value(&|value| value)[(i, j)], expr);
                 self.push(subtract, number);
@@ -60,12 +74,17 @@ impl Builder<'_> {
     }
 }
 
+impl Expr {
+    pub(super) fn entry_sum(&self, at: (usize, usize), letters: &Letters, format: Format) -> Option<Math> {
+        Builder::of(self, at, letters, format).sum
+    }
+}
+
 impl Equation {
     /// None outside the result, or when there is no arithmetic to show.
     pub fn entry(&self, at: (usize, usize), letters: &Letters, format: Format) -> Option<EntryWorking> {
         let result = format.decimal(*self.result.value.get(at).filter(|_| self.has_working())?);
-        let mut builder = Builder { at, letters, format, factors: Vec::new(), sum: None, by_hand: 0.0, exact: true };
-        builder.add(&self.formula, false);
+        let builder = Builder::of(&self.formula, at, letters, format);
         let relation = Relation::given(result.exact && agrees(builder.by_hand, result.value));
         Some(EntryWorking {
             factors: builder.factors,

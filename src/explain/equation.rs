@@ -1,5 +1,6 @@
 //! One equation as its lines: the formula, the numbers put in, and the result.
 
+use super::nonlinear::Mode;
 use super::number::agrees;
 use super::{Expr, Form, Format, Letters, Math, Term};
 
@@ -41,10 +42,21 @@ impl Equation {
         Line { relation: Relation::Equal, math: self.formula.symbols(letters) }
     }
 
+    /// With the user's own formulas, where it has f or h.
+    pub fn in_formulas(&self, letters: &Letters) -> Option<Line> {
+        let math = self.formula.in_formulas(letters).filter(|_| !cfg!(feature = "stepping-only"))?;
+        Some(Line { relation: Relation::Equal, math })
+    }
+
     /// Whether there is arithmetic to show: not for a plain copy, nor while something in it is undetermined or singular.
     pub fn has_working(&self) -> bool {
         let known = |term: &&Term| term.value.as_slice().iter().all(|value| value.is_finite());
-        !matches!(self.formula, Expr::Term(_)) && self.formula.terms().iter().all(known) && !self.formula.is_singular()
+        let is_arithmetic = match &self.formula {
+            Expr::Term(_) => false,
+            Expr::Applied(applied) => applied.has_working(),
+            _ => true,
+        };
+        is_arithmetic && self.formula.terms().iter().all(known) && !self.formula.is_singular()
     }
 
     /// Fractions only where every number is a plain one: among matrices they do not line up.
@@ -54,7 +66,8 @@ impl Equation {
     }
 
     fn has_exact_operands(&self, format: Format) -> bool {
-        self.formula.terms().iter().all(|term| term.value.as_slice().iter().all(|&value| format.show(value).exact))
+        let is_exact = |term: &&Term| term.value.as_slice().iter().all(|&value| format.show(value).exact);
+        !self.formula.has_applied() && self.formula.terms().iter().all(is_exact)
     }
 
     pub fn in_numbers(&self, letters: &Letters, format: Format) -> Option<Line> {
@@ -63,7 +76,10 @@ impl Equation {
             relation: Relation::given(self.has_exact_operands(format)),
             math: self.formula.numbers(letters, format),
         };
-        self.has_working().then(line)
+        // Its value alone would only repeat the result.
+        let is_bare =
+            matches!(&self.formula, Expr::Applied(all) if all.written(letters, Mode::Numbers(format)).is_none());
+        (self.has_working() && !is_bare).then(line)
     }
 
     /// What a reader would get from the numbers as shown.
@@ -95,6 +111,7 @@ impl Equation {
     pub fn lines(&self, letters: &Letters, format: Format) -> Vec<Line> {
         [self.in_symbols(letters)]
             .into_iter()
+            .chain(self.in_formulas(letters))
             .chain(self.in_numbers(letters, format))
             .chain(self.results(letters, format))
             .collect()

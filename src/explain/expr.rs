@@ -3,7 +3,7 @@
 use kalman_filter::DMatrix;
 use std::ops::{Add, Div, Mul, Sub};
 
-use super::Quantity;
+use super::{Applied, Quantity};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Term {
@@ -49,6 +49,7 @@ pub enum Expr {
     Squared(Box<Expr>),
     Transposed(Box<Expr>),
     Inverse(Box<Expr>),
+    Applied(Box<Applied>),
 }
 
 macro_rules! operators {
@@ -90,6 +91,7 @@ impl Expr {
                 [pair[0].terms(), pair[1].terms()].concat()
             }
             Expr::Squared(inner) | Expr::Transposed(inner) | Expr::Inverse(inner) => inner.terms(),
+            Expr::Applied(applied) => applied.terms.iter().collect(),
         }
     }
 
@@ -115,6 +117,7 @@ impl Expr {
         };
         match self {
             Expr::Term(term) => grid(term.value.nrows(), term.value.ncols(), &|i, j| read(term.value[(i, j)])),
+            Expr::Applied(applied) => applied.value.clone(),
             Expr::Sum(pair) => entrywise(pair.each_ref(), |a, b| a + b),
             Expr::Difference(pair) => entrywise(pair.each_ref(), |a, b| a - b),
             Expr::Quotient(pair) => entrywise(pair.each_ref(), |a, b| a / b),

@@ -7,6 +7,14 @@ use super::{Card, Context, Equation, Expr, Quantity, Term, sentence};
 use crate::scenario::Field;
 
 pub fn forward_cards(record: &Record, context: &Context) -> Vec<Card> {
+    let mut cards = linear_cards(record, context);
+    if !cfg!(feature = "stepping-only") {
+        super::nonlinear::change_forward_cards(&mut cards, record, context);
+    }
+    cards
+}
+
+fn linear_cards(record: &Record, context: &Context) -> Vec<Card> {
     let mut cards = if context.predicts { prediction(record, context).into() } else { Vec::new() };
     let skip_update = |cards: &mut Vec<Card>, steps: &[Step], reason| {
         cards.extend(steps.iter().map(|&step| Card::skipped(step, reason)))

@@ -2,7 +2,7 @@
 
 use super::{Form, Math, Shown, Symbol};
 
-const GREEK: &str = "αalpha βbeta γgamma δdelta εepsilon ζzeta ηeta θtheta ιiota κkappa λlambda μmu νnu ξxi πpi ρrho σsigma \
+pub(super) const GREEK: &str = "αalpha βbeta γgamma δdelta εepsilon ζzeta ηeta θtheta ιiota κkappa λlambda μmu νnu ξxi πpi ρrho σsigma \
     τtau υupsilon φphi χchi ψpsi ωomega ΓGamma ΔDelta ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΦPhi ΨPsi ΩOmega";
 
 fn greek(c: char) -> Option<&'static str> {
@@ -40,7 +40,7 @@ impl super::Relation {
 }
 
 /// An author's letters may be anything, so only letters and digits get through.
-fn letters(text: &str) -> String {
+pub(super) fn letters(text: &str) -> String {
     let one = |c: char| match greek(c) {
         Some(name) => format!("\\{name}{{}}"),
         None if c.is_ascii_alphanumeric() => c.into(),
@@ -114,6 +114,7 @@ impl Math {
             Math::Fraction(pair) => format!("\\frac{{{}}}{{{}}}", pair[0].latex(), pair[1].latex()),
             Math::Power(base, "T") => format!("{}^{{\\mathsf{{T}}}}", base.latex()),
             Math::Power(base, exponent) => format!("{}^{{{}}}", base.latex(), script(exponent)),
+            Math::Typeset(piece) => piece.latex(),
         }
     }
 }

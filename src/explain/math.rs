@@ -2,10 +2,10 @@
 
 use kalman_filter::DMatrix;
 
-use super::{Expr, Format, Letters, Quantity, Shown, Symbol, Term};
+use super::{Expr, Format, Letters, Quantity, Shown, Symbol, Term, Typeset};
 
 /// Rows and columns shown of a matrix.
-const WINDOW: usize = 12;
+pub(super) const WINDOW: usize = 12;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Math {
@@ -19,6 +19,7 @@ pub enum Math {
     Fraction(Box<[Math; 2]>),
     /// The exponent is `2`, `T` or `−1`.
     Power(Box<Math>, &'static str),
+    Typeset(Box<Typeset>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -131,6 +132,7 @@ impl Expr {
             (Expr::Transposed(inner), Some(format)) => {
                 Math::numbers(&self.value(&|value| value), inner.terms()[0].quantity, self.symbols(letters), format)
             }
+            (Expr::Applied(applied), _) => applied.lay_out(letters, format),
             (Expr::Transposed(inner), None) => power(inner, "T"),
             (Expr::Squared(inner), _) => power(inner, "2"),
             (Expr::Inverse(inner), _) => power(inner, "−1"),

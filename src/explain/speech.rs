@@ -40,6 +40,8 @@ impl Math {
             Math::Power(base, "2") => base.speech() + " squared",
             Math::Power(base, "T") => base.speech() + " transposed",
             Math::Power(base, _) => format!("the inverse of {}", base.speech()),
+            Math::Typeset(_) if cfg!(feature = "stepping-only") => String::new(),
+            Math::Typeset(piece) => piece.speech(),
         }
     }
 }

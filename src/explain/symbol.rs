@@ -26,6 +26,7 @@ pub enum Quantity {
     NextSmoothedError,
     NextPrediction,
     NextPredictionError,
+    Extra(super::Extra),
 }
 
 use Quantity::*;
@@ -71,6 +72,7 @@ impl Quantity {
             SmoothedError => ("ps", "P"),
             NextSmoothed => ("xs-next", "x"),
             NextSmoothedError => ("ps-next", "P"),
+            Extra(extra) => (extra.key(), ""),
         }
     }
 
@@ -89,6 +91,7 @@ impl Quantity {
             Estimate | Error => "estimate",
             Gain | SmootherGain => "gain",
             Smoothed | SmoothedError | NextSmoothed | NextSmoothedError => "smoothed",
+            Extra(extra) => extra.colour(),
             _ => "model",
         }
     }
@@ -116,6 +119,7 @@ impl Quantity {
             NextSmoothedError => "next smoothed error",
             NextPrediction => "next prediction",
             NextPredictionError => "error in next prediction",
+            Extra(extra) => extra.name(),
         }
     }
 }
@@ -139,6 +143,9 @@ pub struct Letters {
 
 impl Letters {
     pub fn symbol(&self, quantity: Quantity) -> Symbol {
+        if let Extra(extra) = quantity {
+            return extra.symbol(self);
+        }
         let (letter, accent, below, above) = match self.notation {
             Notation::Plain => plain(quantity),
             notation => textbook(notation, quantity),
@@ -190,6 +197,7 @@ fn plain(quantity: Quantity) -> Spelling {
         NextSmoothedError => ("E", "EST,t+1", "s"),
         NextPrediction => ("PRED", "t+1", ""),
         NextPredictionError => ("E", "PRED,t+1", ""),
+        Extra(_) => ("", "", ""),
     };
     (letter, None, below, above)
 }

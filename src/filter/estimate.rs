@@ -27,7 +27,7 @@ impl Estimate {
         parts.split(&system.p0, 0..n.0)?;
         error.p = Factor::of_parts(&parts);
         let mut estimate = Estimate { x: system.x0.clone(), error, members: None };
-        system.nonlinear().inspect(|model| estimate.draw_members(model, &parts));
+        system.nonlinear().inspect(|model| estimate.draw_members(model.method, &model.motion.angles, &parts));
         Ok(estimate)
     }
 }

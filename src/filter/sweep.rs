@@ -23,7 +23,7 @@ pub struct Sweep<N: Size, M: Dim> {
     pub motion: Motion<N>,
     pub sensors: Sensors<N>,
     /// The sensors that `sensors` was loaded for.
-    loaded: Vec<bool>,
+    pub loaded: Vec<bool>,
     /// The sensors that the latest row had.
     pub present: Vec<bool>,
     pub any_present: bool,

@@ -53,6 +53,12 @@ impl<N: Size> Sensors<N> {
     /// With R = L D Lᵀ, the readings L⁻¹ z have the sensor matrix L⁻¹ H and independent noises D.
     pub fn load(&mut self, h: &DMatrix<f64>, r: &DMatrix<f64>, present: &[bool]) -> Result<(), Cause> {
         check_and_split(h, r, present, &mut self.parts)?;
+        self.load_rows(h);
+        Ok(())
+    }
+
+    /// Another H, with the same R and the same sensors present.
+    pub fn load_rows(&mut self, h: &DMatrix<f64>) {
         let (n, count) = (self.n, self.parts.order.len());
         self.list.resize_with(count, || Sensor {
             index: 0,
@@ -72,11 +78,10 @@ impl<N: Size> Sensors<N> {
             }
             sensor.shares.clear();
             sensor.shares.extend((0..k).map(|part| self.parts.column(part)[index]));
-            for (share, other) in sensor.shares.iter().zip(earlier) {
+            for (share, other) in sensor.shares.iter().zip(earlier).filter(|(share, _)| **share != 0.0) {
                 add_exactly(sensor.h.as_mut_slice(), -share, other.h.as_slice());
             }
         }
-        Ok(())
     }
 
     /// The half of the update that needs no reading: S, K and P = (I − K H) P⁻.

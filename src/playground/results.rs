@@ -1,16 +1,19 @@
 //! A run, with what the page needs of it.
 
-use kalman_filter::{Keep, Probe, Record, Replay, Run, Smoother, Target, Trace};
-use std::cell::RefCell;
+use kalman_filter::{Fault, Keep, Probe, Record, Replay, Run, Smoother, Target, Trace};
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use crate::error::Result;
+use super::Compared;
+use crate::error::{Error, Result};
 use crate::explain::Context;
-use crate::plot::{Bucket, Extent, Timeline, buckets};
+use crate::plot::{Bucket, Extent, Point, Timeline, buckets};
 use crate::scenario::Scenario;
 
 /// Records and decimated series kept for reuse: enough for a page of the table, and for every line drawn.
 const REMEMBERED: usize = 48;
+/// Each fix takes a small search, all in one frame.
+const MOST_FIXES: usize = 500;
 
 /// What the main plot shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +55,10 @@ pub struct Results {
     pub sensor: usize,
     /// The most readings that the gate turned away with none used in between, and the row where that began.
     pub longest_rejection: (usize, usize),
+    /// Why a nonlinear run stopped early. The results then cover the rows before that.
+    pub failure: Option<Error>,
+    pub compared: Vec<Compared>,
+    fixes: OnceCell<Vec<Point>>,
     replay: RefCell<Replay>,
     records: RefCell<Vec<Rc<Record>>>,
     series: RefCell<Vec<(SeriesKey, Rc<Vec<Bucket>>)>>,
@@ -73,16 +80,24 @@ impl Results {
             }
             Subject::Track => (0, vec![probe(0), probe(1)]),
         };
+        let mut shown = scenario.clone();
+        shown.view.smooth &= system.can_smooth();
+        if cfg!(feature = "stepping-only") && scenario.view.has_scenery() {
+            return Err(Error::new("view", "This needs the full playground."));
+        }
         Ok(Results {
             context: Context::new(scenario, &system),
             timeline: Timeline::new(scenario.data.with_rows(system.rows(), scenario.step_in_t())),
             sensor: probes[0].sensor,
             run: Run::new(system, Keep { states: false, probes }).map_err(|fault| scenario.describe(fault))?,
-            scenario: scenario.clone(),
+            scenario: shown,
             smoother: None,
             subject,
             state,
             longest_rejection: (0, 0),
+            failure: None,
+            compared: if cfg!(feature = "stepping-only") { Vec::new() } else { Compared::start_all(scenario) },
+            fixes: OnceCell::new(),
             replay: RefCell::default(),
             records: RefCell::default(),
             series: RefCell::default(),
@@ -98,8 +113,13 @@ impl Results {
 
     /// One block of the filter, or of the smoother after it. Returns whether all is done.
     pub(super) fn advance(&mut self) -> Result<bool> {
+        if !cfg!(feature = "stepping-only") && self.compared.iter_mut().any(Compared::advance) {
+            return Ok(false);
+        }
         if !self.run.is_done() {
-            self.run.advance().map_err(|fault| self.scenario.describe(fault))?;
+            if let Err(fault) = self.run.advance() {
+                return self.stop_before(fault).map(|()| false);
+            }
             if self.run.is_done() {
                 self.longest_rejection = self.find_longest_rejection();
             }
@@ -111,6 +131,35 @@ impl Results {
         let smoother = self.smoother.get_or_insert_with(|| Smoother::new(&self.run, self.run.keep.clone()));
         smoother.advance(&self.run);
         Ok(smoother.is_done())
+    }
+
+    /// Starts again with only the rows before a fault, since the steps that lead up to one show what went wrong.
+    fn stop_before(&mut self, fault: Fault) -> Result<()> {
+        let error = self.scenario.describe(fault);
+        if self.run.system.nonlinear().is_none() || fault.row == 0 || self.failure.is_some() {
+            return Err(error);
+        }
+        let mut shorter = self.scenario.clone();
+        let rows = shorter.data.rows().min(fault.row);
+        // A pace judged from fewer rows could change the integration steps, and so the run.
+        shorter.model.max_step = Some(shorter.max_step(&self.timeline.data)).filter(|&step| step > 0.0);
+        if rows == 1 && !shorter.data.t.is_empty() {
+            shorter.model.dt = shorter.model.row_values(&self.timeline.data, "dt", 1).pop();
+        }
+        (shorter.data, shorter.forecast) = (shorter.data.with_rows(rows, 1.0), fault.row - rows);
+        *self = Results { failure: Some(error), ..Results::start(&shorter)? };
+        Ok(())
+    }
+
+    /// Where each row's readings alone put the first two states, when they are not read directly.
+    pub fn fixes(&self) -> &[Point] {
+        let fix = |row| {
+            let near = self.replay.borrow_mut().record(&self.run, row)?.posterior;
+            crate::analysis::fix(&self.run.system, row, &near).map(|x| [x[0], x[1]])
+        };
+        let is_wanted = self.run.system.nonlinear().is_some() && self.subject == Subject::Track;
+        let rows = if is_wanted && self.rows() <= MOST_FIXES { self.rows() } else { 0 };
+        self.fixes.get_or_init(|| (0..rows).map(|row| fix(row).unwrap_or([f64::NAN; 2])).collect())
     }
 
     pub(super) fn progress(&self) -> f64 {

@@ -82,7 +82,12 @@ impl Scenario {
         self.filter() == Filter::Kalman && self.model.is_linear() && is_default(&self.model.angles)
     }
 
-    pub(super) fn method(&self) -> Method {
+    /// Whether the calculation is the three or five lines of plain numbers.
+    pub fn is_scalar(&self) -> bool {
+        self.model.state_count() == 1 && self.model.sensors() == 1 && self.is_plain_kalman()
+    }
+
+    pub fn method(&self) -> Method {
         let (Unscented { alpha, beta, kappa }, Ensemble { size, inflation, seed }) = (self.unscented, self.ensemble);
         match self.filter() {
             Filter::Kalman | Filter::Extended => Method::Extended,

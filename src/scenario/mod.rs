@@ -33,7 +33,7 @@ pub use series::Series;
 pub(crate) use simulation::World;
 pub use simulation::{Noise, Simulation};
 pub use template::{Shape, Template};
-pub use view::{Notation, Panel, Theme, View};
+pub use view::{Notation, Panel, Rival, Theme, View};
 
 use kalman_filter::{Keep, Run};
 use serde::{Deserialize, Serialize};

@@ -206,8 +206,16 @@ impl Scenario {
         if rule != Rule::Rates {
             return Ok(Box::new(formulas));
         }
-        let usual = data.typical_step().unwrap_or(self.step_in_t()) / self.model.time_unit.unwrap_or(1.0);
-        Ok(Box::new(Flow::new(formulas, self.model.max_step.unwrap_or(usual / 10.0), usual, data.rows())?))
+        Ok(Box::new(Flow::new(formulas, self.max_step(data), self.usual_dt(data), data.rows())?))
+    }
+
+    fn usual_dt(&self, data: &Data) -> f64 {
+        data.typical_step().unwrap_or(self.step_in_t()) / self.model.time_unit.unwrap_or(1.0)
+    }
+
+    /// The longest step that rates are integrated in.
+    pub fn max_step(&self, data: &Data) -> f64 {
+        self.model.max_step.unwrap_or_else(|| self.usual_dt(data) / 10.0)
     }
 
     /// A simulation's rule for which sensors give a reading.

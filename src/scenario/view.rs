@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::is_default;
+use super::{Filter, is_default};
 use crate::json::Named;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -39,7 +39,7 @@ pub struct View {
     /// The panels to show. By default all of them.
     #[serde(default, skip_serializing_if = "is_default")]
     pub panels: Option<Vec<Panel>>,
-    /// The only settings to show: `z`, a matrix such as `R`, or a parameter's name. By default all of them.
+    /// The only settings to show: `z`, a matrix such as `R`, `f`, `rates`, `h`, `filter`, or a parameter's name. By default all of them.
     #[serde(default, skip_serializing_if = "is_default")]
     pub settings: Option<Vec<String>>,
     /// Settings that can be seen but not changed: the same names, or `model` for the whole model.
@@ -53,6 +53,41 @@ pub struct View {
     /// Whether the first two states are a place in the plane, to be drawn as a track.
     #[serde(default, skip_serializing_if = "is_default")]
     pub planar: bool,
+    /// Pairs of states, counted from 0, that are other places on the track's plane.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub landmarks: Vec<[usize; 2]>,
+    /// Fixed places to mark on the track's plane, by name.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sites: Named<[f64; 2]>,
+    /// One of `data.columns`, to hang from the top of the plot as bars.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub bars: Option<String>,
+    /// Other runs to draw beside this one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub compare: Vec<Rival>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "describe", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Rival {
+    Extended,
+    Unscented,
+    Ensemble,
+    /// The model alone, from x0, with no readings.
+    Free,
+}
+
+impl Rival {
+    pub const ALL: [Rival; 4] = [Rival::Extended, Rival::Unscented, Rival::Ensemble, Rival::Free];
+
+    pub fn filter(self) -> Option<Filter> {
+        [Filter::Extended, Filter::Unscented, Filter::Ensemble].get(self as usize).copied()
+    }
+
+    pub fn name(self) -> &'static str {
+        self.filter().map_or("Model alone", Filter::name)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -95,10 +130,28 @@ pub enum Theme {
 }
 
 impl View {
+    /// Whether the plots have more on them than the run itself.
+    pub fn has_scenery(&self) -> bool {
+        !(self.landmarks.is_empty() && self.sites.is_empty() && self.bars.is_none() && self.compare.is_empty())
+    }
+
     /// Takes over what the reader or the page's author has chosen, as against what belongs to the scenario.
     pub fn keep_preferences(&mut self, from: &View) {
-        let View { measurement, calculation, backward, smooth, plot, planar, .. } = std::mem::take(self);
-        *self = View { measurement, calculation, backward, smooth, plot, planar, ..from.clone() };
+        let View { measurement, calculation, backward, smooth, plot, planar, landmarks, sites, bars, compare, .. } =
+            std::mem::take(self);
+        *self = View {
+            measurement,
+            calculation,
+            backward,
+            smooth,
+            plot,
+            planar,
+            landmarks,
+            sites,
+            bars,
+            compare,
+            ..from.clone()
+        };
     }
 
     /// Keeps the page's preferences, unless this view states some of its own.

@@ -142,6 +142,7 @@ impl Page<'_> {
             .equation {
                 .name { (math(equation.name(letters).mathml(false))) }
                 .terms.in-symbols { (self.line(&equation.in_symbols(letters), Style::default())) }
+                @if let Some(line) = equation.in_formulas(letters) { .terms.in-formulas { (self.line(&line, Style::default())) } }
                 .terms.in-numbers { @if let Some(line) = equation.in_numbers(letters, format).filter(|_| stage.is_reached()) { (self.line(&line, style)) } }
                 .terms.result { @for line in equation.results(letters, format).iter().filter(|_| stage.is_reached()) { (self.line(line, result)) } }
             }

@@ -2,11 +2,13 @@
 
 use maud::{Markup, html};
 
+use super::details::filters::rival_key;
 use super::widgets::{flag, icon};
 use super::{Event, Page, keys, svg};
-use crate::playground::pictures::{BELLS, SERIES};
+use crate::playground::pictures::{Aside, BELLS, SERIES};
 use crate::playground::{Playground, Results, Subject};
 use crate::plot::Point;
+use crate::scenario::{Field, Filter};
 
 pub const BASELINE_NAMES: [&str; 3] = ["Running mean", "Moving average", "Exponential smoothing"];
 
@@ -85,9 +87,18 @@ impl Page<'_> {
         let styles = ["dot reading", "dot reading second", "dot reading third"];
         let mut entries: Vec<(&str, &str)> = styles.into_iter().zip(names.iter().map(String::as_str)).collect();
         entries.push(("estimate", if track { "Estimate" } else { "Estimate ± 2σ" }));
-        let has_truth =
-            !scenario.data.truth.is_empty() && results.plotted() == 0 && results.state < scenario.data.truth.width();
+        let true_states = if scenario.data.truth.is_empty() { 0 } else { scenario.data.truth.width() };
+        let has_truth = match results.plotted() {
+            0 => results.state < true_states,
+            _ => results.run.system.nonlinear().is_some() && true_states == scenario.model.state_count(),
+        };
+        let has_fixes = !cfg!(feature = "stepping-only")
+            && track
+            && sensors.is_empty()
+            && results.fixes().iter().any(|fix| fix[0].is_finite());
         let optional = [
+            (has_fixes, "dot reading", "Readings alone"),
+            (track && !scenario.view.landmarks.is_empty(), "gain", "Landmarks"),
             (has_truth, "dashed truth", "True value"),
             (results.smoother.is_some(), "smoothed", "Smoothed, using later data"),
             (
@@ -98,6 +109,7 @@ impl Page<'_> {
             (!results.run.output.rejected.is_empty() && !track, "cross", "Not used"),
         ];
         entries.extend(optional.into_iter().filter(|entry| entry.0).map(|(_, style, name)| (style, name)));
+        entries.extend(results.rivals().map(|(rival, _)| rival_key(rival)));
         for &baseline in tuning.baselines.iter().filter(|_| !track && !sensors.is_empty()) {
             entries.push((
                 ["baseline", "dashed baseline", "dotted baseline"][baseline as usize],
@@ -134,11 +146,49 @@ impl Page<'_> {
     }
 
     pub(super) fn bells_figure(&self) -> Markup {
+        let shown = self.state.results.as_deref().zip(self.working.as_ref());
+        let aside =
+            shown.and_then(|(results, working)| Some((Aside::of(results, working)?, results.scenario.filter())));
+        let (entries, description) = match aside {
+            Some((aside, filter)) => aside_key(aside, filter),
+            None => (
+                vec![("dashed prediction", "Before"), ("dotted reading", "Reading"), ("estimate", "After")],
+                "What is known before the reading, the reading, and what is known after.",
+            ),
+        };
         html! {
             .figure.bells {
-                .above { (key(&[("dashed prediction", "Before"), ("dotted reading", "Reading"), ("estimate", "After")])) }
-                (self.frame(BELLS, "What is known before the reading, the reading, and what is known after. The calculation has the same numbers."))
+                .above { (key(&entries)) }
+                (self.frame(BELLS, &format!("{description} The calculation has the same numbers.")))
             }
+        }
+    }
+}
+
+/// The key and the description of what stands in for the bells.
+fn aside_key(aside: Aside, filter: Filter) -> (Vec<(&'static str, &'static str)>, &'static str) {
+    let (before, after, sampled) = (("dashed prediction", "In"), ("estimate", "Out"), ("block sampled", "Sampled"));
+    match (aside, filter) {
+        (Aside::Gain, _) => (
+            vec![("dot prediction", "Members"), ("dashed gain", "Gain"), ("dotted reading", "Reading")],
+            "Each member’s state against what it would read. The gain is the slope of a line through them.",
+        ),
+        (Aside::Curve(_), Filter::Extended) => (
+            vec![before, ("dashed gain", "Tangent"), after, sampled],
+            "The function, its tangent, the bell that goes in, and the bell that the tangent makes of it.",
+        ),
+        (Aside::Curve(_), _) => (
+            vec![before, ("dot estimate", "Points"), after, sampled],
+            "The function, the points that stand for the bell, and the bell fitted to them afterwards.",
+        ),
+        (Aside::Plane(field), _) => {
+            let [before, after] = [("dot prediction", "Points in"), ("block", "Points out")];
+            let entries = [(field == Field::A, before), (true, after), (filter != Filter::Ensemble, sampled)];
+            let entries = entries.into_iter().filter_map(|(is_shown, entry)| is_shown.then_some(entry));
+            (
+                entries.collect(),
+                "The points that stand for the bell, and the ellipse fitted to them after the function.",
+            )
         }
     }
 }

@@ -38,6 +38,11 @@ impl Page<'_> {
                     (self.notice(notice))
                 } @else if let Some(mistake) = state.mistakes().next() {
                     p.notice.wrong { strong { @if state.results.is_some() { "Out of date. " } @else { "No result. " } } (mistake.message) }
+                } @else if let Some(failure) = state.results.as_ref().and_then(|results| results.failure.as_ref()) {
+                    p.notice.wrong {
+                        strong { "Stopped early. " } (failure.message)
+                        (self.styled_button("link", "Go to the last step", |state| state.step(crate::playground::Move::Last)))
+                    }
                 } @else if let Some((count, row)) = rejection {
                     p.notice.warning {
                         "The gate turned away " (grouped(count)) " readings running, from measurement " (grouped(row + 1))

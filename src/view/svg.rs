@@ -5,7 +5,8 @@ use std::fmt::Write;
 
 use crate::plot::{Mark, Plot, Point, Shape};
 
-const STYLES: &str = include_str!("../../www/styles/plot.css");
+const STYLES: &str =
+    concat!(include_str!("../../www/styles/plot.css"), include_str!("../../www/styles/plots-nonlinear.css"));
 
 /// Browsers draw badly far outside the picture.
 const FAR: f64 = 30_000.0;

@@ -88,7 +88,8 @@ impl Page<'_> {
     }
 
     pub(super) fn mistake_in(&self, field: &str) -> Option<&Error> {
-        self.state.mistakes().find(|mistake| mistake.field == field)
+        let failure = self.state.results.as_ref().and_then(|results| results.failure.as_ref());
+        self.state.mistakes().chain(failure).find(|mistake| mistake.field == field)
     }
 
     /// A labelled box for a number whose text the document keeps while it is wrong.

@@ -160,7 +160,9 @@ fn exported(scenario: &Scenario) -> String {
 #[test]
 fn our_own_export_loads_back_as_its_readings() {
     for original in EXAMPLES.iter().map(|(name, _)| example(name).unwrap()) {
-        for model in [ModelRule::Decide, ModelRule::Keep, ModelRule::Replace] {
+        // A new model follows at most three quantities.
+        let replace = (original.model.sensors() <= 3).then_some(ModelRule::Replace);
+        for model in [ModelRule::Decide, ModelRule::Keep].into_iter().chain(replace) {
             let imported = import_over(original.clone(), &exported(&original), Choices { model, ..Choices::default() });
             assert_eq!(data(&imported).z, original.data.z, "{} with {model:?}", original.title);
             assert_eq!(imported.source.model_replaced, model == ModelRule::Replace, "{}", original.title);

@@ -4,6 +4,7 @@ mod automatic;
 mod baseline;
 mod fit;
 mod import;
+mod nonlinear;
 mod remedy;
 mod simulation;
 mod strange;

@@ -36,7 +36,7 @@ fn check(name: &str, scenario: &Scenario) {
 
 #[test]
 fn the_programs_reproduce_every_example() {
-    for (name, _) in EXAMPLES {
+    for (name, _) in EXAMPLES.iter().filter(|(name, _)| example(name).unwrap().is_plain_kalman()) {
         check(name, &example(name).unwrap());
     }
     check("every-field", &every_field());

@@ -64,7 +64,7 @@ fn read(math: &Math, symbol: &dyn Fn(&Math) -> Matrix) -> Reading {
             let terms = items.chunk_by(|_, next| !matches!(next, Math::Operator('+' | '−'))).map(term);
             terms.reduce(|a, b| Reading { value: a.value + b.value, size: a.size + b.size }).unwrap()
         }
-        Math::Operator(_) => unreachable!(),
+        Math::Operator(_) | Math::Typeset(_) => unreachable!(),
     }
 }
 
@@ -189,10 +189,7 @@ fn equals_appears_only_where_the_digits_give_it() {
     }
     for (name, _) in EXAMPLES {
         let scenario = example(name).unwrap();
-        if scenario.filter == Default::default()
-            && !scenario.to_json().contains("\"h\":")
-            && !scenario.to_json().contains("\"f\":")
-        {
+        if scenario.is_plain_kalman() {
             check_scenario(&scenario, &mut tally, name);
         }
     }

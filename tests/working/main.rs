@@ -2,6 +2,7 @@
 
 mod editing;
 mod equations;
+mod nonlinear;
 mod numbers;
 mod plots;
 #[expect(dead_code, reason = "the engine's tests use the rest")]

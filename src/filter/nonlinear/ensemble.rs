@@ -97,9 +97,9 @@ fn separate(mut states: DMatrix<f64>, outputs: &mut DMatrix<f64>, slope: &mut DM
 /// x̄ = Σ Xᵢ / N      P = Σ (Xᵢ − x̄) (Xᵢ − x̄)ᵀ / (N − 1)
 ///
 /// Angles are also turned to lie next to their mean, so that from here on offsets are plain differences.
-pub(crate) fn summarise(members: &mut DMatrix<f64>, motion: &Mapping, x: &mut [f64], p: &mut Factor<Dyn>) {
-    let (means, offsets) = centred(members, &motion.angles);
-    for &i in &motion.angles {
+pub(crate) fn summarise(members: &mut DMatrix<f64>, angles: &[usize], x: &mut [f64], p: &mut Factor<Dyn>) {
+    let (means, offsets) = centred(members, angles);
+    for &i in angles {
         each_mut(members).enumerate().for_each(|(k, member)| member[i] = means[i] + offsets[(k, i)]);
     }
     x.copy_from_slice(&means);

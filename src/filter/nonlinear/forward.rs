@@ -47,14 +47,14 @@ impl Approximation {
 
 impl Estimate {
     /// Draws an ensemble's first members around x0, from the `parts` of P0.
-    pub(crate) fn draw_members(&mut self, model: &Nonlinear, parts: &Parts) {
-        if let Method::Ensemble(ensemble) = model.method {
+    pub(crate) fn draw_members(&mut self, method: Method, angles: &[usize], parts: &Parts) {
+        if let Method::Ensemble(ensemble) = method {
             let mut members = ensemble.noise(parts, self.x.len(), 0, Purpose::Start);
             each_mut(&mut members).for_each(|member| add_scaled(member, 1.0, self.x.as_slice()));
-            summarise(&mut members, &model.motion, self.x.as_mut_slice(), &mut self.error.p);
+            summarise(&mut members, angles, self.x.as_mut_slice(), &mut self.error.p);
             self.members = Some(members);
         }
-        model.motion.wrap(self.x.as_mut_slice());
+        angles.iter().for_each(|&i| self.x[i] = super::wrapped(self.x[i]));
     }
 }
 
@@ -102,6 +102,7 @@ impl Sweep<Dyn, Dyn> {
         if let Some(varying) = &system.varying {
             let changed = varying.write(index, std::mem::replace(&mut self.follows, true), &mut lines.given);
             self.stale.motion |= changed.motion;
+            self.stale.sensors |= changed.sensors;
         }
         self.note_present(system.readings_at(index));
         if system.predicts_into(index) && std::mem::take(&mut self.stale.motion) {
@@ -178,7 +179,7 @@ impl Sweep<Dyn, Dyn> {
         if self.any_present && ensemble.inflation != 1.0 {
             ensemble.inflate(members, &model.motion);
         }
-        summarise(members, &model.motion, self.x_prior.as_mut_slice(), &mut self.prior.p);
+        summarise(members, &model.motion.angles, self.x_prior.as_mut_slice(), &mut self.prior.p);
         Ok(())
     }
 
@@ -187,17 +188,22 @@ impl Sweep<Dyn, Dyn> {
         let (given, members) = (&lines.given, self.members.as_ref().map_or(&[][..], DMatrix::as_slice));
         let passage =
             lines.sensing.pass((&model.sensing, &given.h, index), self.x_prior.as_slice(), &self.prior, members);
-        if system.varying.is_some() {
-            // A fault in the model's own H or R must not be hidden by the scatter, nor blamed on it.
+        // The model's own H and R go first, so that a fault in them is not hidden by the scatter, nor blamed on it.
+        if std::mem::take(&mut self.stale.sensors) || !self.loaded.iter().eq(&self.present) {
             self.sensors.load(&given.h, &given.r, &self.present)?;
+            self.loaded.copy_from_slice(&self.present);
         }
         passage.check(Part::H, |sensor| self.present[sensor])?;
         copy(&mut self.matrices.h, &passage.slope);
         write_noise(&mut self.matrices.r, &given.r, passage);
-        self.sensors.load(&self.matrices.h, &self.matrices.r, &self.present).map_err(|_| match model.method {
-            Method::Unscented(_) => Cause::NegativeWeight,
-            _ => Cause::NothingUncertain,
-        })?;
+        if passage.has_points() {
+            self.sensors.load(&self.matrices.h, &self.matrices.r, &self.present).map_err(|_| match model.method {
+                Method::Unscented(_) => Cause::NegativeWeight,
+                _ => Cause::NothingUncertain,
+            })?;
+        } else {
+            self.sensors.load_rows(&self.matrices.h);
+        }
         if !self.sensors.update_error(&mut self.posterior) {
             return Err(Cause::NothingUncertain);
         }
@@ -225,7 +231,7 @@ impl Sweep<Dyn, Dyn> {
             self.sensors.update_state(&mut lines.shift, own, Dyn(m));
             add_scaled(member, 1.0, lines.shift.as_slice());
         }
-        summarise(members, &model.motion, self.x.as_mut_slice(), &mut self.posterior.p);
+        summarise(members, &model.motion.angles, self.x.as_mut_slice(), &mut self.posterior.p);
         Ok(())
     }
 

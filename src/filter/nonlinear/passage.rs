@@ -10,7 +10,10 @@ use nalgebra::{DMatrix, DVector, Dyn};
 
 use super::unscented::Root;
 use super::{Mapping, Method, add_product, copy, each};
-use crate::estimate::Uncertainty;
+use crate::covariance::Parts;
+use crate::estimate::{Estimate, Uncertainty};
+use crate::factor::Factor;
+use crate::record::Gaussian;
 use crate::size::add_scaled;
 use crate::system::{Cause, Lack, Part};
 
@@ -69,6 +72,29 @@ impl Passage {
                 add_scaled(column, -l(i, j), known);
             }
         }
+    }
+}
+
+impl Mapping {
+    /// Any Gaussian through the function, by any method, and what comes out. An ensemble draws its members from it.
+    pub fn pass(
+        &self,
+        method: Method,
+        row: usize,
+        matrix: &DMatrix<f64>,
+        from: &Gaussian,
+    ) -> Option<(Passage, Gaussian)> {
+        let mut parts = Parts::default();
+        parts.split(&from.p, 0..from.x.len()).ok()?;
+        let error = Uncertainty { p: Factor::of_parts(&parts), unknown: None };
+        let mut estimate = Estimate { x: from.x.clone(), error, members: None };
+        estimate.draw_members(method, &[], &parts);
+        let mut passer = Passer::new(method, self, matrix.shape());
+        let members = estimate.members.as_ref().map_or(&[][..], DMatrix::as_slice);
+        let passage = passer.pass((self, matrix, row), estimate.x.as_slice(), &estimate.error, members).clone();
+        let p = estimate.error.seen_through(&passage.slope) + &passage.scatter;
+        let result = Gaussian { x: passage.mean.clone(), p };
+        Some((passage, result))
     }
 }
 

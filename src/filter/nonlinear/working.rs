@@ -5,10 +5,13 @@ use nalgebra::{DMatrix, Dyn};
 use super::{Method, Nonlinear, Passage};
 use crate::record::Record;
 use crate::sweep::Sweep;
+use crate::system::Matrices;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Working {
     pub method: Method,
+    /// The model's own matrices. A or H is zero where a function stands in for it.
+    pub given: Matrices,
     /// The previous estimate through f. None where the row does not predict.
     pub motion: Option<Passage>,
     /// The prediction through h, for every sensor. None on a row with no reading.
@@ -43,6 +46,7 @@ impl Record {
         let none = || DMatrix::zeros(0, 0);
         self.working = Some(Box::new(Working {
             method: model.method,
+            given: lines.given.clone(),
             motion,
             sensing,
             predicted: lines.predicted.clone(),

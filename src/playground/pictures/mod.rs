@@ -1,14 +1,20 @@
 //! Which marks each picture has, given the results and where the reader is.
 
 mod checks;
+mod crossing;
 mod moment;
+mod scenery;
 mod series;
+mod through;
 mod track;
 
+pub use crossing::Crossing;
+pub use through::Aside;
 pub use track::track_rows;
 
 use super::{Playground, Subject};
 use crate::plot::Plot;
+use crate::scenario::Field;
 
 // Each picture's id, which is also its element's.
 pub const SERIES: &str = "series";
@@ -20,6 +26,9 @@ pub const CORRELATION: &str = "correlation";
 pub const HISTOGRAM: &str = "histogram";
 pub const LIKELIHOOD: &str = "likelihood";
 pub const TRIALS: &str = "trials";
+/// Of f, and of h.
+pub const CURVES: [&str; 2] = ["f-curve", "h-curve"];
+pub const PLANES: [&str; 2] = ["f-plane", "h-plane"];
 
 impl Playground {
     /// None when there is nothing to draw.
@@ -31,6 +40,11 @@ impl Playground {
             SERIES => Some(series::series(self, results, &self.working()?, size)),
             BELLS => Some(moment::picture(results, &self.working()?, size)),
             _ if cfg!(feature = "stepping-only") => None,
+            _ if CURVES.contains(&id) || PLANES.contains(&id) => {
+                let field = if id.starts_with('f') { Field::A } else { Field::H };
+                let aside = if CURVES.contains(&id) { Aside::Curve(field) } else { Aside::Plane(field) };
+                aside.picture(results, &self.working()?.record, size, true)
+            }
             GAIN | ERROR | INNOVATIONS => Some(series::over_time(self, results, id, size)),
             CORRELATION => self.tuning.diagnosis.as_ref().map(|diagnosis| checks::correlation(diagnosis, size)),
             HISTOGRAM => self.tuning.diagnosis.as_ref().map(|diagnosis| checks::histogram(diagnosis, size)),

@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use super::{ERROR, GAIN, moment};
+use super::through::rival_style;
+use super::{ERROR, GAIN, moment, scenery};
 use crate::explain::Calculation;
-use crate::playground::{Playground, Results, Working};
+use crate::playground::{Playground, Results, Subject, Working};
 use crate::plot::{Bucket, Extent, Plot, Shape, Size, band, buckets, dots, line};
 
 type Draw = fn(&Plot, &[Bucket]) -> Shape;
@@ -26,6 +27,17 @@ pub fn series(playground: &Playground, results: &Results, working: &Working, siz
             line,
             results.decimated(key("truth", 0), &data.truth.values, results.state, data.truth.width()),
         ));
+    }
+    if let (Subject::Sensor(sensor), Some(_)) = (results.subject, results.run.system.nonlinear()) {
+        let signal = || {
+            let values = scenery::true_signal(results, sensor);
+            buckets(timeline, window, size[0] as usize, |row| [values.get(row).copied().unwrap_or(f64::NAN); 2])
+        };
+        layers.push(("line truth", line, results.remembered(key("true signal", sensor), &signal)));
+    }
+    for (rival, run) in results.rivals() {
+        let style = rival_style(rival);
+        layers.push((style, line, results.decimated(key(style, index), &run.trace(index).mean, 0, 1)));
     }
     for (&sensor, style) in sensors.iter().zip(SENSOR_STYLES.iter().cycle()) {
         layers.push((style, dots, results.decimated(key("readings", sensor), &data.z.values, sensor, data.z.width())));
@@ -57,11 +69,16 @@ pub fn series(playground: &Playground, results: &Results, working: &Working, siz
         .map(|first| moment::bell(results, &first, &first.prior).mean);
     let values = layers.iter().fold(Extent::of([constant_truth]), |all, layer| all.union(Extent::of_buckets(&layer.2)));
     let values = values.reaching_for(Extent::of_buckets(&spread).union(Extent::of(first_guess)), 0.5).padded();
+    let has_bars = results.scenario.view.bars.is_some() && !cfg!(feature = "stepping-only");
+    let values = if has_bars { values.scaled(1.25, values.0) } else { values };
     let values = playground.screen.drag.and_then(|drag| drag.held_values()).unwrap_or(values);
 
     let mut plot = timeline.plot(size, window, values, &results.plotted_name());
     let pitch = timeline.step * plot.x.scale.slope();
     plot.crowded = pitch < 5.0;
+    if has_bars {
+        scenery::mark_bars(&mut plot, results, window);
+    }
     plot.add("band estimate", band(&plot, &spread));
     if let Some(trace) = smoothed {
         plot.add("band smoothed", band(&plot, &results.decimated_band(key("smoothed band", index), trace)));
@@ -82,6 +99,10 @@ pub fn series(playground: &Playground, results: &Results, working: &Working, siz
         plot.add("label", Shape::Label([plot.x.scale.pixel(from) + 6.0, plot.frame()[1] + 13.0], "forecast".into()));
     }
     mark_current(&mut plot, results, working, &sensors);
+    if index == 0 && results.run.system.nonlinear().is_some() {
+        let time = timeline.time(working.record.row);
+        scenery::mark_points(&mut plot, working, &|plot, point| plot.at(time, point[results.state]));
+    }
 
     if let Some(row) = playground.screen.hover {
         plot.add("line hover", plot.upright(timeline.time(row)));

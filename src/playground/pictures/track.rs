@@ -1,6 +1,7 @@
 //! The path in the plane, for models whose first two states are a place.
 
-use super::moment;
+use super::through::rival_style;
+use super::{moment, scenery};
 use crate::explain::Calculation;
 use crate::playground::{Playground, Results, Working};
 use crate::plot::{Extent, Plot, Point, Shape, Size, ellipse};
@@ -15,13 +16,20 @@ pub fn track_rows(rows: usize) -> impl Iterator<Item = usize> + Clone {
 pub fn track(playground: &Playground, results: &Results, working: &Working, size: Size) -> Plot {
     let (data, current) = (&results.timeline.data, working.record.row);
     let sensors = [0, 1].map(|state| results.sensors_of(state).first().copied().unwrap_or(usize::MAX));
-    let reading = |row| sensors.map(|sensor| data.z.get(row, sensor));
+    let is_complete = !cfg!(feature = "stepping-only");
+    let fixes = if is_complete { results.fixes() } else { &[] };
+    let reading = |row| match sensors.map(|sensor| data.z.get(row, sensor)) {
+        read if read.iter().any(|z| z.is_nan()) => fixes.get(row).copied().unwrap_or(read),
+        read => read,
+    };
     let estimate = |row: usize| [0, 1].map(|axis| results.trace(axis).mean[row]);
     let truth = |row| [0, 1].map(|axis| data.truth_at(row, axis));
 
     let rows = track_rows(results.rows());
-    let extent =
-        |axis: usize| Extent::of(rows.clone().flat_map(|row| [reading(row)[axis], estimate(row)[axis]])).padded();
+    let extent = |axis: usize| {
+        let path = Extent::of(rows.clone().flat_map(|row| [reading(row)[axis], estimate(row)[axis]]));
+        if is_complete { path.union(scenery::scenery_extent(results, axis)) } else { path }.padded()
+    };
     let mut plot = Plot::square(size, extent(0), extent(1), [&results.axis_name(0), &results.axis_name(1)]);
     plot.crowded = results.rows() > 300;
     let scales = (plot.x.scale, plot.y.scale);
@@ -47,6 +55,13 @@ pub fn track(playground: &Playground, results: &Results, working: &Working, size
             "line pinned",
             Shape::Line(path(&mut track_rows(pinned.rows()), &|row| [0, 1].map(|axis| pinned.trace(axis).mean[row]))),
         );
+    }
+    for (rival, run) in results.rivals() {
+        let place = |row: usize| [0, 1].map(|axis| run.trace(axis).mean[row]);
+        plot.add(rival_style(rival), Shape::Line(path(&mut track_rows(run.rows().min(results.rows())), &place)));
+    }
+    if is_complete {
+        scenery::mark_scenery(&mut plot, results, working);
     }
     if let Some(smoother) = &results.smoother {
         plot.add(

@@ -16,11 +16,16 @@ impl Page<'_> {
         let baselines = [Baseline::RunningMean, Baseline::MovingAverage, Baseline::Exponential];
         let windows = [2, 3, 5, 10, 20, 50, 100, 500].map(|window: usize| (window, format!("{window} readings")));
         html! {
+            @if !results.scenario.is_plain_kalman() || !state.view().compare.is_empty() { (self.other_filters(results)) }
             .columns {
                 div {
                     p.label { "With hindsight" }
-                    (self.checkbox("Smooth, using later data", state.view().smooth, |state, on| state.change_plot(&|view| view.smooth = on)))
-                    p.aside { "The Rauch-Tung-Striebel smoother goes back over the finished run. It cannot be used live." }
+                    @if results.run.system.can_smooth() {
+                        (self.checkbox("Smooth, using later data", state.view().smooth, |state, on| state.change_plot(&|view| view.smooth = on)))
+                        p.aside { "The Rauch-Tung-Striebel smoother goes back over the finished run. It cannot be used live." }
+                    } @else {
+                        p.aside { "The ensemble filter has no smoother here. The extended and unscented filters do." }
+                    }
                     @if results.smoother.is_some() {
                         (self.button("Step through the backward pass", move |state| {
                             state.go_to(rows.saturating_sub(1), Some(1), true);

@@ -2,6 +2,7 @@
 
 mod check;
 mod compare;
+pub(super) mod filters;
 mod fit;
 mod simulate;
 mod table;

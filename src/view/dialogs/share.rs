@@ -77,6 +77,7 @@ impl Page<'_> {
         settings.extend(
             parameters
                 .chain(matrices)
+                .chain((!scenario.is_plain_kalman()).then(|| ("filter", "The filter".into())))
                 .chain([("z", "Measurements".into())])
                 .map(|(key, name)| (Some(vec![key.to_string()]), format!("Only: {name}"))),
         );

@@ -1,6 +1,7 @@
 //! The measurements and the model, as boxes to type in.
 
 mod data;
+mod formulas;
 mod grid;
 mod more;
 mod value;
@@ -25,6 +26,7 @@ impl Page<'_> {
                 @if view.shows_setting("z") { (self.measurements()) }
                 @if model.inputs() > 0 && view.shows_setting("u") { (self.series_box(SeriesBox::Inputs, &self.inputs_label())) }
                 @if model.template.is_some() && everything && !view.locks("model") { (self.template_choice()) }
+                @if !cfg!(feature = "stepping-only") { (self.curves(false)) }
                 @for field in Field::ALL.into_iter().filter(|&field| !SIMPLE.contains(&field)).chain(SIMPLE) {
                     @if self.is_on_show(field) {
                         @if model.shape_of(field) == (1, 1) { (self.single_value(field)) } @else { (self.grid(field)) }

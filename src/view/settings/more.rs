@@ -37,12 +37,14 @@ impl Page<'_> {
                 @if open {
                     @if scenario.model.template.is_none() { (self.template_choice()) }
                     (self.sizes())
+                    (self.forms())
                 }
+                (self.curves(true))
                 p.aside { "A cell takes a number or a formula, such as q*dt. Paste spreadsheet cells, or a NumPy or MATLAB matrix." }
                 @for field in Field::ALL.into_iter().filter(|&field| scenario.uses(field) && !self.is_on_show(field)) {
                     @if scenario.model.shape_of(field) == (1, 1) { (self.single_value(field)) } @else { (self.grid(field)) }
                 }
-                @if open { (self.names()) (self.rules()) }
+                @if open { (self.names()) (self.angles()) (self.rules()) }
                 (self.series_box(SeriesBox::Times, if scenario.data.clock == Clock::Date { "Times, in seconds since 1970" } else { "Times" }))
                 (self.series_box(SeriesBox::Truth, "True values"))
                 @for name in scenario.data.columns.names() { (self.series_box(SeriesBox::Column(name.into()), name)) }
@@ -113,6 +115,7 @@ impl Page<'_> {
         );
         html! {
             (self.select("Start", &starts, &scenario.start, Playground::set_start))
+            (mistake("start", self.mistake_in("start"), ""))
             (self.select("Outlier gate", &gates, &scenario.gate, |state, gate| state.change(&|scenario| scenario.gate = gate)))
             @if scenario.data.t.is_empty() {
                 (self.number_field("model.dt", "Time step dt", &exact(scenario.model.dt.unwrap_or(1.0)), |state, event| state.type_step(&event.value)))

@@ -35,8 +35,7 @@ impl Slot {
 
 impl Page<'_> {
     pub(in crate::view) fn letters(&self) -> Letters {
-        let model = &self.state.scenario().model;
-        Letters::new(self.state.view(), model.state_count() == 1 && model.sensors() == 1)
+        Letters::new(self.state.view(), self.state.scenario().is_scalar())
     }
 
     pub(super) fn field_label(&self, field: Field, text: &str) -> Markup {

@@ -1,0 +1,113 @@
+//! The ensemble filter's cards: each member goes through the model, and the gain comes from their spread.
+
+use kalman_filter::{DMatrix, Ensemble, wrapped};
+
+use super::applied::{Mode, applied, wrapped as wrapping};
+use super::sums::{Cloud, Weights};
+use super::typeset::{bracketed, name};
+use super::{Crossing, Extra, Row};
+use crate::explain::{Calculation as Step, Card, Equation, Math, Quantity, Term};
+use crate::scenario::Field;
+
+/// Members written out. The sums are over all of them.
+const SHOWN: usize = 4;
+
+fn first(members: &DMatrix<f64>) -> DMatrix<f64> {
+    DMatrix::from_fn(members.nrows(), members.ncols().min(SHOWN), |i, j| members[(i, j)])
+}
+
+impl Row<'_> {
+    pub(super) fn members(&mut self, step: Step, crossing: &Crossing, ensemble: Ensemble) -> Card {
+        let size = ensemble.size;
+        let weights = [Weights::Equal("1/N", 1.0 / size as f64), Weights::Equal("1/(N - 1)", 1.0 / (size - 1) as f64)];
+        let (equations, words) = match crossing.field {
+            Field::A => (self.move_members(crossing, ensemble, weights), "moves by itself, with its own noise"),
+            _ => (self.read_members(crossing, weights), "says what the sensors would read if it were the truth"),
+        };
+        let shown = if size > SHOWN { format!(" The first {SHOWN} are shown, one a column.") } else { String::new() };
+        Card::new(step, equations, format!("Each of the N = {size} members {words}.{shown}"))
+    }
+
+    fn cloud(&self, quantity: Extra, members: &DMatrix<f64>, mean: Quantity) -> Cloud {
+        let x = if mean == Quantity::Estimate { &self.record.posterior.x } else { &self.record.prior.x };
+        Cloud {
+            points: quantity.term(members),
+            mean: Term::column(mean, x.as_slice()),
+            angles: self.state_angles().into(),
+        }
+    }
+
+    /// The first members, with their angles wrapped.
+    fn shown(&self, quantity: Extra, members: &DMatrix<f64>) -> Term {
+        let mut members = first(members);
+        self.state_angles().iter().for_each(|&i| members.row_mut(i).apply(|angle| *angle = wrapped(*angle)));
+        quantity.term(&members)
+    }
+
+    /// X⁻ = f(X) + B u + w, and then their mean and spread
+    fn move_members(
+        &mut self,
+        crossing: &Crossing,
+        ensemble: Ensemble,
+        [for_mean, for_spread]: [Weights; 2],
+    ) -> Vec<Equation> {
+        let (passage, predicted) = (crossing.passage, &self.working.predicted);
+        let inflated =
+            self.working.sensing.as_ref().filter(|_| ensemble.inflation != 1.0).map(|sensing| &sensing.points);
+        let quantity = if inflated.is_some() { Extra::MovedMembers } else { Extra::PriorMembers };
+        let moved = crossing.function_of(&Extra::Members.term(&first(&passage.points)), first(&passage.images));
+        let moved = self.with_input(moved, ensemble.size.min(SHOWN));
+        let noise = self.shown(Extra::ProcessDraws, &(first(predicted) - moved.value(&|value| value)));
+        let result = self.shown(quantity, predicted);
+
+        self.rewrite(Quantity::Prediction, for_mean.mean(&self.cloud(quantity, predicted, Quantity::Prediction)));
+        let prior = self.cloud(Extra::PriorMembers, inflated.unwrap_or(predicted), Quantity::Prediction);
+        self.rewrite(Quantity::PredictionError, for_spread.covariance(&prior, &prior));
+        if let Some(inflated) = inflated {
+            let (widened, terms) = (Extra::PriorMembers.term(&first(inflated)), vec![result.clone(), prior.mean]);
+            let formula = applied(widened.value.clone(), terms, move |letters, mode| {
+                let [y, x] =
+                    [Quantity::Extra(quantity), Quantity::Prediction].map(|of| Math::Symbol(letters.symbol(of)));
+                let offsets = bracketed(Math::join(y, '−', x.clone()));
+                matches!(mode, Mode::Symbols).then(|| Math::join(x, '+', Math::times(name("rho"), offsets)))
+            });
+            self.lead_with(Step::PredictError, Equation { result: widened, formula });
+            self.say(
+                Step::PredictError,
+                &format!("Inflation widens the cloud by ρ {}.", self.context.format.related(ensemble.inflation)),
+            );
+        }
+        vec![Equation { result, formula: wrapping(moved + noise.expr(), self.state_angles()) }]
+    }
+
+    /// Z = h(X⁻), the gain from the spread of X⁻ and Z, and X⁺ = X⁻ + K D
+    fn read_members(&mut self, crossing: &Crossing, [for_mean, for_spread]: [Weights; 2]) -> Vec<Equation> {
+        let (before, images) = (&crossing.passage.points, crossing.used(&crossing.passage.images));
+        let (prior, shown) =
+            (self.cloud(Extra::PriorMembers, before, Quantity::Prediction), Extra::PriorMembers.term(&first(before)));
+        let mean = Term::column(Quantity::Extra(Extra::Expected), &crossing.mean());
+        let read = Cloud { points: Extra::ReadMembers.term(&images), mean, angles: crossing.angles.clone() };
+        let formula = crossing.function_of(&shown, first(&images));
+        let expected = self.expect(crossing, for_mean.mean(&read));
+        self.gain_from(for_spread.clone().covariance(&read, &read), for_spread.clone().covariance(&prior, &read));
+        self.say(Step::Gain, "A state is corrected as far as it varies with the reading across the members.");
+
+        if let Some(gain) = self.result(Quantity::Gain) {
+            let members = &self.working.members;
+            let own = Extra::MemberInnovations.term(&first(&crossing.used(&self.working.innovations)));
+            let formula = wrapping(shown.expr() + gain.expr() * own.expr(), self.state_angles());
+            self.lead_with(Step::Error, Equation { result: self.shown(Extra::UpdatedMembers, members), formula });
+            let updated = self.cloud(Extra::UpdatedMembers, members, Quantity::Estimate);
+            self.rewrite(Quantity::Error, for_spread.covariance(&updated, &updated));
+            self.say(Step::Error, "Each member meets the reading with its own draw of the sensor’s noise.");
+        }
+        vec![Equation { result: Extra::ReadMembers.term(&first(&images)), formula }, expected]
+    }
+
+    /// Puts a sentence before a card's own.
+    fn say(&mut self, step: Step, sentence: &str) {
+        for card in self.cards.iter_mut().filter(|card| card.calculation == step && !card.skipped) {
+            card.sentence = format!("{sentence} {}", card.sentence);
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! The quantities that only the nonlinear filters have.
+
+use kalman_filter::DMatrix;
+
+use crate::explain::{Letters, Quantity, Symbol, Term};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extra {
+    Expected,
+    Cross,
+    NextCross,
+    RateSlope,
+    Points,
+    MovedPoints,
+    ReadPoints,
+    MeanWeights,
+    SpreadWeights,
+    Members,
+    MovedMembers,
+    PriorMembers,
+    ReadMembers,
+    UpdatedMembers,
+    ProcessDraws,
+    MemberInnovations,
+}
+
+/// For each, in order: its name, letter, subscript, superscript and colour.
+const SPELLINGS: [[&str; 5]; 16] = [
+    ["expected reading", "z", "", "", "prediction"],
+    ["covariance of states and readings", "P", "xz", "", "gain"],
+    ["covariance of these states and the next", "P", "xx", "+", "gain"],
+    ["slopes of the rates", "J", "", "", "model"],
+    ["sigma points", "X", "", "", "prediction"],
+    ["moved sigma points", "Y", "", "", "prediction"],
+    ["sigma points as read", "Z", "", "", "prediction"],
+    ["weights for a mean", "w", "", "", "model"],
+    ["weights for a covariance", "w", "", "c", "model"],
+    ["members", "X", "", "", "prediction"],
+    ["members before inflation", "Y", "", "", "prediction"],
+    ["predicted members", "X", "", "−", "prediction"],
+    ["members as read", "Z", "", "", "prediction"],
+    ["updated members", "X", "", "+", "estimate"],
+    ["draws of the process noise", "w", "", "", "model"],
+    ["members’ own innovations", "D", "", "", "model"],
+];
+
+impl Extra {
+    fn spelling(self) -> [&'static str; 5] {
+        if cfg!(feature = "stepping-only") { [""; 5] } else { SPELLINGS[self as usize] }
+    }
+
+    pub fn name(self) -> &'static str {
+        self.spelling()[0]
+    }
+
+    pub fn colour(self) -> &'static str {
+        self.spelling()[4]
+    }
+
+    /// A word for style sheets.
+    pub fn key(self) -> &'static str {
+        match self {
+            Extra::Expected => "z-expected",
+            Extra::Cross | Extra::NextCross => "cross",
+            _ => "points",
+        }
+    }
+
+    pub fn symbol(self, letters: &Letters) -> Symbol {
+        let [_, letter, below, above, _] = self.spelling();
+        let letter = match letter {
+            "z" => letters.symbol(Quantity::Reading).letter,
+            "P" => letters.symbol(Quantity::Error).letter,
+            own => own.into(),
+        };
+        let accent = (self == Extra::Expected).then_some('^');
+        Symbol { quantity: Quantity::Extra(self), letter, accent, below: below.into(), above }
+    }
+
+    pub(super) fn term(self, value: &DMatrix<f64>) -> Term {
+        Term::new(Quantity::Extra(self), value)
+    }
+}

@@ -1,0 +1,118 @@
+//! The pieces of mathematics that formulas need beyond matrix arithmetic, as MathML, LaTeX and speech.
+
+use maud::{Markup, html};
+
+use crate::explain::Math;
+use crate::explain::latex::{GREEK, letters};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Typeset {
+    /// The user's name for something, and its subscript.
+    Name(String, String),
+    /// A function's name, or one of [`SIGNS`].
+    Word(&'static str),
+    Raised(Math, Math),
+    Root(Math),
+    /// Rows of formulas, and whether more are left out.
+    Grid(Vec<Vec<Math>>, bool),
+}
+
+/// Each with its LaTeX and its words.
+const SIGNS: [[&str; 3]; 7] = [
+    ["∑", "\\sum ", "the sum of "],
+    ["∫", "\\int ", "the integral of "],
+    ["∂", "\\partial ", "d "],
+    ["±", " \\pm ", " plus or minus "],
+    ["−", "-", "minus "],
+    [",", ",\\ ", ", "],
+    ["⋯", "\\cdots ", "and so on"],
+];
+
+impl From<Typeset> for Math {
+    fn from(piece: Typeset) -> Math {
+        Math::Typeset(Box::new(piece))
+    }
+}
+
+pub fn word(text: &'static str) -> Math {
+    Typeset::Word(text).into()
+}
+
+/// `theta_0` becomes θ₀, and `x1` becomes x₁.
+pub fn name(text: &str) -> Math {
+    let (stem, below) = match text.split_once('_') {
+        Some((stem, below)) if !stem.is_empty() && stem.len().min(below.len()) <= 2 => (stem, below),
+        _ => text.split_at(text.trim_end_matches(|c: char| c.is_ascii_digit()).len()),
+    };
+    let greek = GREEK.split(' ').find_map(|entry| entry.strip_suffix(stem).filter(|rest| rest.chars().count() == 1));
+    Typeset::Name(greek.unwrap_or(stem).into(), below.into()).into()
+}
+
+pub fn bracketed(math: Math) -> Math {
+    Math::Bracketed(Box::new(math))
+}
+
+pub fn fraction(above: Math, below: Math) -> Math {
+    Math::Fraction(Box::new([above, below]))
+}
+
+pub fn call(function: &'static str, arguments: Vec<Math>) -> Math {
+    let inside = arguments.into_iter().reduce(|list, next| Math::Row(vec![list, word(","), next]));
+    Math::Row(vec![word(function), bracketed(inside.unwrap_or(Math::Row(Vec::new())))])
+}
+
+fn sign(text: &str) -> Option<[&'static str; 3]> {
+    SIGNS.into_iter().find(|[sign, ..]| *sign == text)
+}
+
+impl Typeset {
+    pub fn mathml(&self) -> Markup {
+        html! {
+            @match self {
+                Typeset::Name(stem, below) if below.is_empty() => mi { (stem) },
+                Typeset::Name(stem, below) => msub { mi { (stem) } mtext { (below) } },
+                Typeset::Word(text @ ("−" | "∂")) => mo form="prefix" lspace="0" rspace="0" { (text) },
+                Typeset::Word(text @ ("∑" | "∫")) => mo largeop="false" lspace="0" rspace="0.15em" { (text) },
+                Typeset::Word("±") => mo form="infix" { "±" },
+                Typeset::Word(text) if sign(text).is_some() => mo { (text) },
+                Typeset::Word(text) => mi { (text) },
+                Typeset::Raised(base, exponent) => msup { (base.mathml(false)) (exponent.mathml(false)) },
+                Typeset::Root(inner) => msqrt { (inner.mathml(false)) },
+                Typeset::Grid(rows, is_cut) => mrow.formulas {
+                    mo { "[" }
+                    mtable {
+                        @for row in rows { mtr { @for cell in row { mtd { (cell.mathml(false)) } } } }
+                        @if *is_cut { mtr { mtd { mo { "⋱" } } } }
+                    }
+                    mo { "]" }
+                },
+            }
+        }
+    }
+
+    pub fn latex(&self) -> String {
+        match self {
+            Typeset::Name(stem, below) if below.is_empty() => format!("{{{}}}", letters(stem)),
+            Typeset::Name(stem, below) => format!("{{{}_{{{}}}}}", letters(stem), letters(below)),
+            Typeset::Word(text) => sign(text).map_or_else(|| letters(text), |[_, latex, _]| latex.into()),
+            Typeset::Raised(base, exponent) => format!("{{{}}}^{{{}}}", base.latex(), exponent.latex()),
+            Typeset::Root(inner) => format!("\\sqrt{{{}}}", inner.latex()),
+            Typeset::Grid(rows, is_cut) => {
+                let row = |row: &Vec<Math>| row.iter().map(Math::latex).collect::<Vec<_>>().join(" & ");
+                let lines: Vec<String> = rows.iter().map(row).chain(is_cut.then(|| "\\ddots".into())).collect();
+                let columns = "c".repeat(rows.first().map_or(1, Vec::len));
+                format!("\\left[\\begin{{array}}{{{columns}}} {} \\end{{array}}\\right]", lines.join(" \\\\ "))
+            }
+        }
+    }
+
+    pub fn speech(&self) -> String {
+        match self {
+            Typeset::Name(stem, below) => format!("{stem}{below}"),
+            Typeset::Word(text) => sign(text).map_or_else(|| format!("{text} of "), |[.., words]| words.into()),
+            Typeset::Raised(base, exponent) => format!("{} to the power {}", base.speech(), exponent.speech()),
+            Typeset::Root(inner) => format!("the square root of ({})", inner.speech()),
+            Typeset::Grid(rows, _) => rows.iter().flatten().map(Math::speech).collect::<Vec<_>>().join(", "),
+        }
+    }
+}

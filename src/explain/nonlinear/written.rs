@@ -1,0 +1,132 @@
+//! The user's formulas as mathematics, with their names or with this row's numbers.
+
+use kalman_filter::DMatrix;
+use std::f64::consts::PI;
+
+use super::applied::{Mode, applied};
+use super::typeset::{Typeset, bracketed, call, fraction, name, word};
+use crate::explain::math::WINDOW;
+use crate::explain::{Expr, Form, Format, Letters, Math, Quantity, Term};
+use crate::formula::{Formula, Function};
+
+/// Formulas larger than this in all have their numbers put in one entry at a time.
+const ROOM: usize = 56;
+/// Enough to give back any number that was typed.
+const AS_TYPED: Format = Format { digits: 8, fractions: false };
+
+/// A matrix of formulas, and what their variables are called.
+#[derive(Clone)]
+pub struct Cells {
+    pub rows: Vec<Vec<Formula>>,
+    pub names: Vec<String>,
+}
+
+impl Cells {
+    fn grid(&self, variable: &dyn Fn(usize) -> Math) -> Math {
+        if let [[only]] = self.rows.iter().map(Vec::as_slice).collect::<Vec<_>>()[..] {
+            return typeset(only, variable);
+        }
+        let row = |row: &Vec<Formula>| row.iter().take(WINDOW).map(|cell| typeset(cell, variable)).collect();
+        let is_cut = self.rows.iter().map(Vec::len).chain([self.rows.len()]).any(|size| size > WINDOW);
+        Typeset::Grid(self.rows.iter().take(WINDOW).map(row).collect(), is_cut).into()
+    }
+
+    pub fn with_names(&self) -> Math {
+        self.grid(&|index| name(&self.names[index]))
+    }
+
+    /// Their values at `x`, with `named` for the other variables.
+    pub fn at(self, x: Term, named: &[f64], symbols: impl Fn(&Letters) -> Math + 'static) -> Expr {
+        let (values, states, quantity) = ([x.value.as_slice(), named].concat(), x.value.len(), x.quantity);
+        let value = DMatrix::from_fn(self.rows.len(), self.rows[0].len(), |i, j| self.rows[i][j].value(&values));
+        let size: usize = self.rows.iter().flatten().map(Formula::size).sum();
+        let fits = size > value.len() && size <= ROOM;
+        applied(value, vec![x], move |letters, mode| {
+            let number = |format: Format, index: usize| {
+                Math::Number(format.decimal(values[index]), if index < states { quantity } else { Quantity::Identity })
+            };
+            match mode {
+                Mode::Symbols => Some(symbols(letters)),
+                Mode::Formulas => Some(self.with_names()),
+                Mode::Numbers(format) => fits.then(|| self.grid(&|index| number(format, index))),
+                Mode::Entry((i, j), format) => Some(typeset(&self.rows[i][j], &|index| number(format, index))),
+            }
+        })
+    }
+}
+
+/// A fixed formula, such as `1/(N - 1)`, in the names that it mentions.
+pub fn fixed(text: &str) -> Math {
+    let names: Vec<&str> = crate::formula::names(text).collect();
+    let mut lookup = |name: &str| names.iter().position(|known| *known == name).map(crate::formula::Meaning::Variable);
+    let formula = crate::formula::parse(text, &mut lookup, &[]).unwrap_or(Formula::Number(f64::NAN));
+    typeset(&formula, &|index| name(names[index]))
+}
+
+fn is_sum(formula: &Formula) -> bool {
+    matches!(formula, Formula::Binary(Function::Add | Function::Subtract, _))
+}
+
+/// The piece at one end of a row.
+fn end(math: &Math, last: bool) -> &Math {
+    match math {
+        Math::Row(items) => (if last { items.last() } else { items.first() }).map_or(math, |item| end(item, last)),
+        Math::Typeset(piece) => match &**piece {
+            Typeset::Raised(base, _) => end(base, last),
+            _ => math,
+        },
+        _ => math,
+    }
+}
+
+/// Brackets whatever starts with a minus sign.
+fn unsigned(math: Math) -> Math {
+    if *end(&math, false) == word("−") { bracketed(math) } else { math.after_operator() }
+}
+
+/// 2 k x needs no signs, but 2 × 3 and k · storage do.
+fn product(left: Math, right: Math) -> Math {
+    let is_long = |math: &Math| match math {
+        Math::Typeset(piece) => matches!(&**piece, Typeset::Name(stem, _) if stem.chars().count() > 1),
+        _ => false,
+    };
+    let operator = match (end(&left, true), end(&right, false)) {
+        (_, Math::Number(..)) | (Math::Number(..), Math::Fraction(_)) => '×',
+        (Math::Number(..), _) | (_, Math::Bracketed(_)) => ' ',
+        (before, after) if is_long(before) || is_long(after) => '·',
+        _ => ' ',
+    };
+    Math::join(left, operator, right)
+}
+
+fn typeset(formula: &Formula, variable: &dyn Fn(usize) -> Math) -> Math {
+    use Function::*;
+    let part = |part: &Formula| typeset(part, variable);
+    let factor = |inner: &Formula| if is_sum(inner) { bracketed(part(inner)) } else { part(inner) };
+    let (function, pair) = match formula {
+        Formula::Number(PI) => return name("pi"),
+        Formula::Number(value) => return Math::Number(AS_TYPED.decimal(*value), Quantity::Identity),
+        Formula::Variable(index) => return variable(*index),
+        Formula::Unary(Negate, inner) => return Math::Row(vec![word("−"), unsigned(factor(inner))]),
+        Formula::Unary(Sqrt, inner) => return Typeset::Root(part(inner)).into(),
+        Formula::Unary(function, inner) => return call(function.name(), vec![part(inner)]),
+        Formula::Binary(function, pair) => (*function, &**pair),
+    };
+    match function {
+        Add => Math::join(part(&pair.0), '+', unsigned(part(&pair.1))),
+        Subtract => Math::join(part(&pair.0), '−', unsigned(factor(&pair.1))),
+        Multiply => product(factor(&pair.0), unsigned(factor(&pair.1))),
+        Divide => fraction(part(&pair.0), part(&pair.1)),
+        Power => raised(part(&pair.0), part(&pair.1)),
+        _ => call(function.name(), vec![part(&pair.0), part(&pair.1)]),
+    }
+}
+
+pub fn raised(base: Math, exponent: Math) -> Math {
+    let is_plain = match &base {
+        Math::Number(shown, _) => shown.value >= 0.0 && matches!(shown.form, Form::Decimal(_)),
+        Math::Typeset(piece) => matches!(**piece, Typeset::Name(..)),
+        _ => false,
+    };
+    Typeset::Raised(if is_plain { base } else { bracketed(base) }, exponent).into()
+}
