@@ -108,6 +108,18 @@ impl Expr {
         }
     }
 
+    /// Lets `change` rewrite each part, from the innermost outwards.
+    pub fn change(&mut self, change: &mut dyn FnMut(&mut Expr)) {
+        match self {
+            Expr::Term(_) => {}
+            Expr::Sum(pair) | Expr::Difference(pair) | Expr::Product(pair) | Expr::Quotient(pair) => {
+                pair.iter_mut().for_each(|part| part.change(change))
+            }
+            Expr::Squared(inner) | Expr::Transposed(inner) | Expr::Inverse(inner) => inner.change(change),
+        }
+        change(self);
+    }
+
     /// The value, with each number first passed through `read`. NaN where there is none.
     pub fn value(&self, read: &dyn Fn(f64) -> f64) -> DMatrix<f64> {
         let grid = |rows, columns, entry: &dyn Fn(usize, usize) -> f64| DMatrix::from_fn(rows, columns, entry);

@@ -17,6 +17,7 @@ const PAGE_STYLE: &str = "body{font:11pt/1.45 Georgia,serif;max-width:46em;margi
     section{break-inside:avoid}math{font-size:1.1em;margin:.25em 0}mtd{text-align:right}\
     table{border-collapse:collapse;margin:.6em 0}th,td{border:1px solid #999;padding:.25em .6em}.page{break-before:page}\
     aside{border-left:2px solid #999;margin:.6em 0;padding-left:1em}\
+    .sheet{width:100%;table-layout:fixed;text-align:center}.empty td{height:2.6em}li{margin:.2em 0}\
     .blank{display:inline-block;width:9em;border-bottom:1px solid}";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -23,6 +23,7 @@ impl Default for Progress {
     }
 }
 
+/// Text being written: a lesson, or a table of results.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Draft {
     version: u32,

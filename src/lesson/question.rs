@@ -99,6 +99,8 @@ impl NumberQuestion {
     }
 
     fn fit(&self, written: Written, target: f64) -> Fit {
+        // Two decimals are enough, unless they leave nothing of a small answer.
+        let written = if written.value == 0.0 { Written::exactly(0.0) } else { written };
         written.fit(target - self.within, target + self.within)
     }
 

@@ -31,7 +31,7 @@ pub use rivals::{Compared, Score};
 pub use screen::{Dialog, Menu, Notice, Offer, Screen, Tab, Takeaway};
 pub use share::{Embed, Sharing};
 pub use slider::Slider;
-pub use study::{Editor, LessonLink, Player, Study};
+pub use study::{Editor, Hint, LessonLink, Mode, Player, Practice, Quiz, Study};
 pub use tune::Tuning;
 
 use std::rc::Rc;
@@ -103,7 +103,7 @@ impl Playground {
     /// Does one slice of the run. Returns whether more is left.
     pub fn work(&mut self) -> bool {
         let Some(pending) = &mut self.pending else {
-            self.watch_goal();
+            self.watch_study();
             return false;
         };
         match pending.advance() {
@@ -112,7 +112,7 @@ impl Playground {
                 self.results = self.pending.take().map(Rc::new);
                 self.resolve_cursor();
                 self.diagnose_if_shown();
-                self.watch_goal();
+                self.watch_study();
             }
             Err(error) => (self.pending, self.problem) = (None, Some(error)),
         }

@@ -7,7 +7,7 @@ use super::Page;
 use super::widgets::{flag, icon};
 use crate::jobs::Job;
 use crate::playground::pictures::SERIES;
-use crate::playground::{Dialog, Effect, Menu, Playground};
+use crate::playground::{Dialog, Effect, Menu, Mode, Playground};
 use crate::scenario::{EXAMPLES, Notation, Theme, example};
 
 static TITLES: LazyLock<Vec<String>> = LazyLock::new(|| {
@@ -27,6 +27,7 @@ fn export_plot(state: &mut Playground, as_png: bool) {
 impl Page<'_> {
     pub(super) fn header(&self) -> Markup {
         let (state, own) = (self.state, self.state.own_work().view());
+        let practising = state.practice().is_some();
         let is_free = !own.locks("model") && !own.locks("z");
         let history = |name: &str, path: &str, possible: bool, action: fn(&mut Playground)| {
             html! {
@@ -39,6 +40,8 @@ impl Page<'_> {
                 p.brand { (icon("M1 13.5c4 0 4.5-11 7-11s3 11 7 11")) "Kalman Playground" }
                 @if is_free && !state.is_borrowed() { (self.menu(Menu::Examples, "Examples", Page::examples)) }
                 @if is_free { (self.menu(Menu::Lessons, "Lessons", Page::lessons_menu)) }
+                button.quiet type="button" aria-pressed=(flag(practising))
+                    data-click=(self.on(move |state, _| if practising { state.leave_study() } else { state.open_practice(Mode::Steps) })) { "Practice" }
                 .history {
                     (history("Undo", "M5.5 3 2.5 6l3 3M2.5 6h7a3.5 3.5 0 0 1 0 7H7", state.can_undo(), Playground::undo))
                     (history("Redo", "m10.5 3 3 3-3 3M13.5 6h-7a3.5 3.5 0 0 0 0 7H9", state.can_redo(), Playground::redo))

@@ -18,7 +18,7 @@ pub const HELP: [(&str, &str); 10] = [
 
 pub fn stepping(state: &mut Playground, event: &Event) {
     match (event.key.as_str(), event.shift) {
-        _ if event.in_field || event.command || state.screen.dialog.is_some() => return,
+        _ if event.in_field || event.command || state.screen.dialog.is_some() || state.practice().is_some() => return,
         ("ArrowRight", false) => state.step(Move::NextCalculation),
         ("ArrowLeft", false) => state.step(Move::PreviousCalculation),
         ("ArrowRight", true) => state.step(Move::NextMeasurement),

@@ -88,6 +88,8 @@ impl Page<'_> {
         let highlight = player
             .map(|player| player.part().stage.highlight.iter().map(|term| term.key()).collect::<Vec<_>>().join(" "));
         let tall = self.working.as_ref().is_some_and(|working| working.cards.len() > 3 || !working.context.scalar);
+        let practice = self.state.practice();
+        let shows_results = |panel| view.shows(panel) && practice.is_none();
         let theme = match view.theme {
             Theme::Auto => None,
             Theme::Light => Some("light"),
@@ -101,12 +103,13 @@ impl Page<'_> {
                     @if let Some(editor) = editor { (self.editor(editor)) }
                     @if let Some(player) = player { (self.lesson(player)) }
                     (self.message())
-                    @if view.shows(Panel::Plot) { (self.series_figure()) }
-                    @if view.shows(Panel::Bells) { (self.bells_figure()) }
-                    @if view.shows(Panel::Controls) { (self.controls()) }
-                    @if view.shows(Panel::Cards) { (self.cards()) }
+                    @if let Some(practice) = practice { (self.practice(practice)) }
+                    @if shows_results(Panel::Plot) { (self.series_figure()) }
+                    @if shows_results(Panel::Bells) { (self.bells_figure()) }
+                    @if shows_results(Panel::Controls) { (self.controls()) }
+                    @if shows_results(Panel::Cards) { (self.cards()) }
                     @if view.shows(Panel::Settings) { (self.settings()) }
-                    @if view.shows(Panel::Details) { (self.details()) }
+                    @if shows_results(Panel::Details) { (self.details()) }
                 }
                 (self.dialog())
             }

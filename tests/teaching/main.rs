@@ -2,7 +2,9 @@
 
 mod course;
 mod format;
+mod marking;
 mod player;
+mod student;
 
 use kalman_playground::lesson::{Lesson, Part};
 use kalman_playground::playground::Playground;

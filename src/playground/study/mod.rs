@@ -2,27 +2,33 @@
 
 mod editor;
 mod player;
+mod practice;
+mod quiz;
 
 pub use editor::Editor;
 pub use player::Player;
+pub use practice::{Mode, Practice};
+pub use quiz::{Hint, Quiz};
 
 use std::mem::swap;
 
 use super::{Effect, Playground};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::json::{self, Named};
 use crate::lesson::{Address, Source};
+use crate::practice::Exercise;
 use crate::scenario::Panel;
 
 /// The element's attributes that open a lesson or practice.
-const ATTRIBUTES: [&str; 1] = ["lesson"];
+const ATTRIBUTES: [&str; 3] = ["lesson", "exercise", "practice"];
 
 #[derive(Default)]
 pub struct Study {
     own_work: Option<Box<Playground>>,
     player: Option<Player>,
     editor: Option<Editor>,
-    /// What the browser keeps: progress and drafts, as JSON by key.
+    practice: Option<Practice>,
+    /// What the browser keeps: progress, drafts and tables, as JSON by key.
     shelf: Named<String>,
     /// A course page opened this, so there is nothing behind it to go back to.
     pub is_fixed: bool,
@@ -70,6 +76,18 @@ impl Playground {
         self.study()?.editor.as_ref()
     }
 
+    pub fn practice(&self) -> Option<&Practice> {
+        self.study()?.practice.as_ref()
+    }
+
+    /// Looks at the results and the step, once a run is done.
+    pub(super) fn watch_study(&mut self) {
+        if self.study().is_some() {
+            self.watch_goal();
+            self.watch_results();
+        }
+    }
+
     pub fn is_borrowed(&self) -> bool {
         self.study().is_some_and(|study| study.own_work.is_some())
     }
@@ -86,7 +104,7 @@ impl Playground {
         if let Some(text) = inline.filter(|text| is_lesson(text)) {
             self.try_lesson(Address { source: Source::Text(unindented(text)), step: String::new() })?;
         }
-        for (name, value) in attributes.0.iter().filter(|(name, _)| ATTRIBUTES.contains(&name.as_str())) {
+        for (name, value) in ATTRIBUTES.into_iter().filter_map(|name| Some((name, attributes.get(name)?))) {
             match self.set_study(name, Some(value)) {
                 Err(error) if is_site => self.complain(error.message),
                 outcome => outcome?,
@@ -101,9 +119,17 @@ impl Playground {
         match (name, value) {
             (_, Some(value)) if here == format!("{name}={value}") => {}
             (_, None) if here.starts_with(name) => self.leave_study(),
+            ("practice", None) if self.practice().is_some() && here.is_empty() => self.leave_study(),
             (_, None) => {}
             ("lesson", Some(value)) => self.try_lesson(Address::read(value)?)?,
-            _ => return Err(Error::new(name, "This is not a lesson.")),
+            ("exercise", Some(value)) => self.open_exercise(Exercise::read(value)?),
+            (_, Some(value)) => {
+                let mode = if value == "check" { Mode::Check } else { Mode::Steps };
+                if self.practice().is_none() {
+                    self.open_practice(mode);
+                }
+                self.change_practice(&|practice| practice.mode = mode);
+            }
         }
         Ok(())
     }
@@ -113,12 +139,12 @@ impl Playground {
         match (self.editor(), self.player()) {
             (Some(editor), _) => Address { source: Source::Draft(editor.id), step: String::new() }.fragment(),
             (_, Some(player)) => player.address().fragment(),
-            _ => String::new(),
+            _ => self.exercise_name().map(|name| format!("exercise={name}")).unwrap_or_default(),
         }
     }
 
     fn borrow_playground(&mut self) {
-        (self.study.player, self.study.editor) = (None, None);
+        (self.study.player, self.study.editor, self.study.practice) = (None, None, None);
         (self.screen.menu, self.screen.dialog, self.screen.notice) = (None, None, None);
         if self.study.own_work.is_none() {
             let view = self.view().clone();
@@ -129,7 +155,7 @@ impl Playground {
     }
 
     pub fn leave_study(&mut self) {
-        (self.study.player, self.study.editor) = (None, None);
+        (self.study.player, self.study.editor, self.study.practice) = (None, None, None);
         if let Some(own) = self.study.own_work.take() {
             self.change_places(*own);
             self.diagnose_if_shown();

@@ -184,7 +184,7 @@ impl Playground {
         self.results.as_ref().is_some_and(|results| is_current && goal.is_met(results, self.row()))
     }
 
-    pub(in crate::playground) fn watch_goal(&mut self) {
+    pub(super) fn watch_goal(&mut self) {
         if self.player().is_some_and(|player| player.is_open(player.step())) && self.goal_is_met() {
             self.reveal(Some(true));
         }

@@ -1,9 +1,13 @@
 //! Lessons and practice: their menu, their panels and their dialogs.
 
+mod check;
 mod editor;
 mod lesson;
+mod practice;
 mod question;
+mod quiz;
 mod share;
+mod verdict;
 
 use maud::{Markup, html};
 
