@@ -4,12 +4,14 @@ mod c;
 mod columns;
 mod csv;
 mod expression;
+mod handout;
 mod program;
 mod python;
 mod worked;
 
 pub use c::c;
 pub use csv::Csv;
+pub use handout::handout;
 pub use program::DEMO_ROWS;
 pub use python::python;
-pub use worked::{MOST_WORKED_ROWS, Markup, Worked, equation_html, printable_page};
+pub use worked::{MOST_WORKED_ROWS, Markup, Worked, equation_html};

@@ -14,11 +14,7 @@ pub const MOST_WORKED_ROWS: usize = 200;
 
 const PAGE_STYLE: &str = "body{font:11pt/1.45 Georgia,serif;max-width:46em;margin:2em auto;padding:0 1em;color:#000}\
     h2{margin:1.6em 0 .2em;font-size:1.2em;break-after:avoid}h3{margin:.9em 0 .2em;font-size:1em}p{margin:.3em 0}\
-    section{break-inside:avoid}math{font-size:1.1em;margin:.25em 0}mtd{text-align:right}\
-    table{border-collapse:collapse;margin:.6em 0}th,td{border:1px solid #999;padding:.25em .6em}.page{break-before:page}\
-    aside{border-left:2px solid #999;margin:.6em 0;padding-left:1em}\
-    .sheet{width:100%;table-layout:fixed;text-align:center}.empty td{height:2.6em}li{margin:.2em 0}\
-    .blank{display:inline-block;width:9em;border-bottom:1px solid}";
+    section{break-inside:avoid}math{font-size:1.1em;margin:.25em 0}mtd{text-align:right}";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Markup {
@@ -102,7 +98,7 @@ impl Worked {
                 "\\documentclass{{article}}\n\\usepackage{{amsmath}}\n\\begin{{document}}\n{body}\\end{{document}}\n"
             ),
             Markup::Markdown => body,
-            Markup::Html => printable_page(title, PreEscaped(body)),
+            Markup::Html => printable_page(title, "", PreEscaped(body)),
         }
     }
 }
@@ -119,10 +115,10 @@ pub fn equation_html(equation: &Equation, context: &Context) -> maud::Markup {
     }
 }
 
-pub fn printable_page(title: &str, body: maud::Markup) -> String {
+pub(super) fn printable_page(title: &str, style: &str, body: maud::Markup) -> String {
     let page = html! {
         (DOCTYPE) html lang="en" {
-            head { meta charset="utf-8"; title { (title) } style { (PreEscaped(PAGE_STYLE)) } }
+            head { meta charset="utf-8"; title { (title) } style { (PreEscaped(PAGE_STYLE)) (PreEscaped(style)) } }
             body { "\n" (body) }
         }
     };

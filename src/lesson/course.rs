@@ -5,7 +5,19 @@ macro_rules! lessons {
 }
 
 /// Names and Markdown, in the order of the menu. Links hold the names, so they never change.
-pub const COURSE: &[(&str, &str)] = lessons!["three-calculations"];
+pub const COURSE: &[(&str, &str)] = lessons![
+    "three-calculations",
+    "whom-to-trust",
+    "just-an-average",
+    "lost-at-sea",
+    "the-boat-moves",
+    "the-river",
+    "constant-voltage",
+    "hidden-velocity",
+    "the-nile",
+    "not-gaussian",
+    "glossary",
+];
 
 /// What a new draft starts as. It is also the example in the authoring guide.
 pub const STARTER: &str = include_str!("../../www/lessons/starter.md");

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::{Lesson, Part, Question, Stage, Step, Text};
 use crate::explain::{Format, forward_cards};
-use crate::export::{equation_html, printable_page};
+use crate::export::{equation_html, handout};
 use crate::scenario::Panel;
 
 fn prose(text: &Text, stage: &Stage) -> Markup {
@@ -80,6 +80,6 @@ impl Lesson {
                 }
             }
         };
-        printable_page(&self.title, body)
+        handout(&self.title, body)
     }
 }

@@ -72,7 +72,8 @@ impl Stage {
         Value::read(text, &self.results, self.row())
     }
 
-    pub(super) fn number(&self, text: &str) -> Result<f64> {
+    /// A formula as a lesson writes it, such as `gain at 2`.
+    pub fn number(&self, text: &str) -> Result<f64> {
         Ok(self.value(text)?.of(&self.results, self.row()))
     }
 

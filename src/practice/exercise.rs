@@ -91,10 +91,13 @@ impl Exercise {
 
         let (mut truth, mut readings, mut inputs) =
             (start + pick(&[-5.0, -4.0, -3.0, 3.0, 4.0, 5.0]), Vec::new(), Vec::new());
+        let mut misses = vec![-2.0, -1.0, 0.0, 1.0, 2.0];
         for _ in 0..if self.kind == Kind::Tracking { 2 } else { 3 } {
             inputs.extend((self.kind == Kind::Moving).then(|| pick(&[2.0, 3.0, 4.0, 5.0, 6.0])));
             truth += inputs.last().copied().unwrap_or(if self.kind == Kind::Tracking { velocity } else { 0.0 });
-            readings.push(truth + pick(&[-2.0, -1.0, 0.0, 1.0, 2.0]));
+            let miss = pick(&misses);
+            misses.retain(|&other| other != miss);
+            readings.push(truth + miss);
         }
 
         let one = |value| grid(&[&[value]]);

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::{Exercise, Row, changes_by_row};
 use crate::error::{Error, Result};
 use crate::explain::{Context, Format, Math, Quantity, Term};
-use crate::export::printable_page;
+use crate::export::handout;
 use crate::playground::Results;
 use crate::scenario::View;
 
@@ -37,7 +37,7 @@ pub fn worksheets(first: Exercise, variants: usize, view: &View) -> Result<Strin
         p { "These are exact values, rounded at the end. Rounding along the way can change the last digits: Check my working, in the playground, tells that from a slip." }
         @for sheet in &sheets { section { h2 { (sheet.results.scenario.title) } (sheet.table(true)) } }
     };
-    Ok(printable_page("Kalman filter worksheets", body))
+    Ok(handout("Kalman filter worksheets", body))
 }
 
 struct Sheet {
@@ -64,7 +64,7 @@ impl Sheet {
     fn givens(&self) -> Markup {
         let givens = self.rows.iter().take(1).flat_map(Row::givens).filter(|term| !changes_by_row(term));
         html! {
-            ul {
+            ul.paired {
                 @for term in givens {
                     @let (name, quantity) = match term.quantity {
                         Quantity::PreviousEstimate => ("initial estimate", Quantity::Model(crate::scenario::Field::X0)),
@@ -79,7 +79,7 @@ impl Sheet {
 
     fn formulas(&self) -> Markup {
         html! {
-            ol {
+            ol.paired {
                 @for item in self.rows.iter().take(1).flat_map(Row::questions) {
                     li {
                         (crate::words::capitalised(item.quantity().name())) ": "

@@ -28,7 +28,7 @@ impl Page<'_> {
     pub(super) fn header(&self) -> Markup {
         let (state, own) = (self.state, self.state.own_work().view());
         let practising = state.practice().is_some();
-        let is_free = !own.locks("model") && !own.locks("z");
+        let is_free = !state.study.is_fixed && !own.locks("model") && !own.locks("z");
         let history = |name: &str, path: &str, possible: bool, action: fn(&mut Playground)| {
             html! {
                 button.quiet.square type="button" aria-label=(name) title=(name) aria-disabled=(flag(!possible))
@@ -40,13 +40,15 @@ impl Page<'_> {
                 p.brand { (icon("M1 13.5c4 0 4.5-11 7-11s3 11 7 11")) "Kalman Playground" }
                 @if is_free && !state.is_borrowed() { (self.menu(Menu::Examples, "Examples", Page::examples)) }
                 @if is_free { (self.menu(Menu::Lessons, "Lessons", Page::lessons_menu)) }
-                button.quiet type="button" aria-pressed=(flag(practising))
-                    data-click=(self.on(move |state, _| if practising { state.leave_study() } else { state.open_practice(Mode::Steps) })) { "Practice" }
+                @if !state.study.is_fixed {
+                    button.quiet type="button" aria-pressed=(flag(practising))
+                        data-click=(self.on(move |state, _| if practising { state.leave_study() } else { state.open_practice(Mode::Steps) })) { "Practice" }
+                }
                 .history {
                     (history("Undo", "M5.5 3 2.5 6l3 3M2.5 6h7a3.5 3.5 0 0 1 0 7H7", state.can_undo(), Playground::undo))
                     (history("Redo", "m10.5 3 3 3-3 3M13.5 6h-7a3.5 3.5 0 0 0 0 7H9", state.can_redo(), Playground::redo))
                 }
-                (self.styled_button("quiet", "Share", |state| state.open(if state.lesson_text().is_empty() { Dialog::Share } else { Dialog::Lesson })))
+                (self.styled_button("quiet", "Share", Playground::share))
                 (self.menu(Menu::Export, "Export", Page::exports))
                 (self.menu(Menu::View, "View", Page::view_choices))
                 @if state.screen.menu.is_some() { .backdrop data-click=(self.on(|state, _| state.close_menu())) {} }

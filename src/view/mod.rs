@@ -108,7 +108,7 @@ impl Page<'_> {
                     @if shows_results(Panel::Bells) { (self.bells_figure()) }
                     @if shows_results(Panel::Controls) { (self.controls()) }
                     @if shows_results(Panel::Cards) { (self.cards()) }
-                    @if view.shows(Panel::Settings) { (self.settings()) }
+                    @if view.shows(Panel::Settings) && practice.is_none_or(|practice| practice.exercise.is_none()) { (self.settings()) }
                     @if shows_results(Panel::Details) { (self.details()) }
                 }
                 (self.dialog())

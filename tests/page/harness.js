@@ -223,6 +223,17 @@ export class Playground {
     return this.host.evaluate((host) => host.scenario);
   }
 
+  /** Does `act`, and returns the text of the page that it would print, with a space after each cell. */
+  async printout(act) {
+    await this.host.evaluate(() => {
+      // A real print dialog would wait for ever.
+      document.body.append = (frame) => (window.printed = frame.srcdoc);
+    });
+    await act();
+    const html = await this.until(() => this.host.evaluate(() => window.printed));
+    return html.replace(/<style>.*<\/style>/s, "").replace(/<\/(t[dh]|h\d|p|li)>/g, " ").replace(/<[^>]*>/g, "");
+  }
+
   /** Does `act`, and returns the name and bytes of the download that it starts. */
   async download(act) {
     await this.host.evaluate(() => {

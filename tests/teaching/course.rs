@@ -35,3 +35,42 @@ fn the_guide_prints_the_lesson_that_the_editor_starts_with() {
     assert_eq!(example, STARTER);
     assert_eq!(lesson(example).steps.len(), 3);
 }
+
+/// What the prose asserts without quoting it: a lesson, a step, a formula, and the range that the words need.
+const CLAIMS: [(&str, &str, &str, f64, f64); 25] = [
+    ("three-calculations", "first-the-gain", "3 * gain", 1.0, 1.0),
+    ("three-calculations", "finish-the-iteration", "4 * gain", 1.0, 1.0),
+    ("whom-to-trust", "no-idea-at-all", "gain", 0.9995, 0.999_999_9),
+    ("whom-to-trust", "only-the-ratio-counts", "3 * sigma^2 / 4", 100.0, 100.0),
+    ("whom-to-trust", "a-gain-above-1", "3 * gain * H", 1.0, 1.0),
+    ("just-an-average", "with-no-guess-yes", "estimate - mean + 1 at last", 1.0, 1.0),
+    ("just-an-average", "steady-and-wrong", "estimate", 72.635, 72.645),
+    ("just-an-average", "steady-and-wrong", "sigma", 0.185, 0.195),
+    ("just-an-average", "steady-and-wrong", "gain at 101", 0.0, 0.01),
+    ("just-an-average", "what-no-filter-can-see", "mean - truth", 2.5, 4.0),
+    ("lost-at-sea", "better-than-either", "error * (1 / 36 + 1 / 4)", 1.0, 1.0),
+    ("the-boat-moves", "left-behind", "truth - estimate", 10.0, 99.0),
+    ("the-boat-moves", "a-balance", "error - previous_error", -0.001, 0.001),
+    ("the-river", "the-band-breathes", "gain", 0.5, 1.0),
+    ("the-river", "hindsight", "smoothed_miss / miss", 0.0, 0.9),
+    ("constant-voltage", "a-hundred-times-too-large", "R", 1.0, 1.0),
+    ("constant-voltage", "a-hundred-times-too-small", "coverage", 0.0, 50.0),
+    ("constant-voltage", "telling-without-the-truth", "mean_surprise", 0.7, 1.3),
+    ("hidden-velocity", "errors-that-go-together", "prediction_error_1_2", 16.0, 16.0),
+    ("the-nile", "a-century-of-the-nile", "estimate / mean", 1.0, 1.0),
+    ("the-nile", "then-check", "log_likelihood", -632.55, -632.54),
+    ("the-nile", "smoothing-with-hindsight", "estimate - smoothed", 50.0, 200.0),
+    ("not-gaussian", "no-bell-curve", "miss / sigma", 0.9, 1.1),
+    ("not-gaussian", "a-gate", "estimate", 19.0, 21.0),
+    ("not-gaussian", "wild-readings", "gain * innovation / sigma", 10.0, 12.0),
+];
+
+#[test]
+fn what_the_prose_claims_is_what_the_filter_gives() {
+    for (name, slug, formula, low, high) in CLAIMS {
+        let lesson = lesson(COURSE.iter().find(|(known, _)| *known == name).unwrap().1);
+        let step = &lesson.steps[lesson.find(slug).unwrap_or_else(|| panic!("{name} has no {slug}"))];
+        let value = step.question.as_ref().map_or(&step.opening, |(_, after)| after).stage.number(formula).unwrap();
+        assert!((low - 1e-9..=high + 1e-9).contains(&value), "{name}/{slug}: {formula} is {value}");
+    }
+}

@@ -1,6 +1,7 @@
 //! Lessons and practice from outside, as one test program so that it is linked once.
 
 mod course;
+mod exercises;
 mod format;
 mod marking;
 mod player;

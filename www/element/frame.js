@@ -37,6 +37,10 @@ export function serveParent(playground) {
     });
   }
 
+  for (const event of ["lesson", "answer", "check"]) {
+    playground.addEventListener(`kalman-${event}`, (report) => parent.postMessage({ type: TYPE, event, detail: /** @type {CustomEvent} */ (report).detail }, "*"));
+  }
+
   playground.ready.then(() =>
     new ResizeObserver(() => {
       const height = Math.ceil(playground.getBoundingClientRect().height);

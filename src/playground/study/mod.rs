@@ -12,7 +12,7 @@ pub use quiz::{Hint, Quiz};
 
 use std::mem::swap;
 
-use super::{Effect, Playground};
+use super::{Dialog, Effect, Playground};
 use crate::error::Result;
 use crate::json::{self, Named};
 use crate::lesson::{Address, Source};
@@ -173,6 +173,16 @@ impl Playground {
         (other.next_job, self.playing) = (self.next_job, false);
         self.jobs.clear();
         std::mem::replace(self, other)
+    }
+
+    /// Share passes on whatever is on show: a lesson, an exercise, or else the scenario.
+    pub fn share(&mut self) {
+        match self.practice().and_then(|practice| practice.exercise) {
+            Some(exercise) => {
+                self.change_practice(&|practice| (practice.mode, practice.chosen) = (Mode::Exercises, exercise))
+            }
+            None => self.open(if self.lesson_text().is_empty() { Dialog::Share } else { Dialog::Lesson }),
+        }
     }
 
     /// Hands over one thing that the browser kept.

@@ -95,7 +95,9 @@ impl Playground {
         self.borrow_playground();
         let mut scenario = exercise.scenario();
         scenario.view.keep_preferences(self.view());
-        scenario.view.panels = Some(self.study.has_header.then_some(Panel::Header).into_iter().collect());
+        if !self.study.has_header {
+            scenario.view.panels = Some(vec![Panel::Cards]);
+        }
         scenario.view.locked = vec!["model".into(), "z".into()];
         self.show(Document::new(scenario));
         self.begin_practice(Practice { exercise: Some(exercise), chosen: exercise, ..Practice::default() });

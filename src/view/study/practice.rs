@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use crate::playground::{Mode, Practice, Quiz};
+use crate::playground::{Mode, Playground, Practice};
 use crate::practice::{Exercise, Kind, MOST_STATES, MOST_VARIANTS};
 use crate::view::Page;
 use crate::view::widgets::flag;
@@ -16,7 +16,7 @@ impl Page<'_> {
         // A course page has set the problem, and worksheets would print its answers.
         let modes = &MODES[..if state.study.is_fixed { 2 } else { 3 }];
         let context = state.results.as_ref().map(|results| state.context(results));
-        let quiz = practice.quiz.as_ref().filter(|quiz: &&Quiz| quiz.row().is_some()).zip(context.as_ref());
+        let quiz = practice.quiz.as_ref().filter(|quiz| quiz.row().is_some()).zip(context.as_ref());
         html! {
             section.practice aria-label="Practice" {
                 .title {
@@ -42,13 +42,7 @@ impl Page<'_> {
     }
 
     /// A box for a whole number from 1 to `most`.
-    fn whole_number(
-        &self,
-        label: &str,
-        value: usize,
-        most: usize,
-        set: fn(&mut crate::playground::Playground, usize),
-    ) -> Markup {
+    fn whole_number(&self, label: &str, value: usize, most: usize, set: fn(&mut Playground, usize)) -> Markup {
         let changed = self.on(move |state, event| set(state, (event.number() as usize).clamp(1, most.max(1))));
         html! { label.choice { span { (label) } input type="number" min="1" max=(most) value=(value) data-input=(changed); } }
     }
@@ -68,7 +62,7 @@ impl Page<'_> {
         html! {
             .exercises {
                 h2 { "An exercise" }
-                p { "Each has small whole numbers and can be done on paper. The same kind and number always give the same problem. Your own work is kept." }
+                p { "Each has small, friendly numbers and can be done on paper. The same kind and number always give the same problem. Your own work is kept." }
                 .options {
                     (self.select("Kind", &Kind::ALL.map(|kind| (kind, kind.title())), &chosen.kind, |state, kind| state.change_practice(&|practice| practice.chosen.kind = kind)))
                     (self.whole_number("Number", chosen.number as usize, 999_999_999, |state, number| {

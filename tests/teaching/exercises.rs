@@ -1,0 +1,77 @@
+use kalman_playground::playground::{Mode, Playground, Quiz};
+use kalman_playground::practice::{Exercise, Kind, MOST_VARIANTS, worksheets};
+use kalman_playground::scenario::{Field, View};
+
+use crate::playground;
+
+fn quiz(state: &Playground) -> &Quiz {
+    state.practice().unwrap().quiz.as_ref().unwrap()
+}
+
+#[test]
+fn a_number_gives_the_same_exercise_for_ever() {
+    let pinned: serde_json::Value = serde_json::from_str(include_str!("../formats/exercises.json")).unwrap();
+    assert_eq!(pinned.as_object().unwrap().len(), Kind::ALL.len());
+    for (address, expected) in pinned.as_object().unwrap() {
+        let scenario: serde_json::Value =
+            serde_json::from_str(&Exercise::read(address).unwrap().scenario().to_json()).unwrap();
+        assert_eq!([&scenario["model"], &scenario["data"]["z"]], [&expected["model"], &expected["z"]], "{address}");
+    }
+    assert!(Exercise::read("tracking/-1").unwrap_err().message.contains("no exercise"));
+}
+
+#[test]
+fn a_class_gets_different_problems_with_whole_readings() {
+    for kind in Kind::ALL {
+        let mut problems: Vec<String> = Vec::new();
+        for number in 1..=200 {
+            let scenario = Exercise { kind, number }.scenario();
+            assert!(scenario.data.z.values.iter().all(|z| z.fract() == 0.0 && (1.0..100.0).contains(z)));
+            problems.push(format!("{:?} {:?}", scenario.model, scenario.data.z.values));
+        }
+        problems.sort();
+        problems.dedup();
+        assert!(problems.len() >= 198, "{kind:?}: {}", problems.len());
+    }
+}
+
+#[test]
+fn worksheets_have_a_page_and_a_key_for_each_variant() {
+    let first = Exercise { kind: Kind::Tracking, number: u32::MAX };
+    let page = worksheets(first, 3, &View::default()).unwrap();
+    let (sheets, key) = page.split_once("Answer key").unwrap();
+    for title in ["no. 4294967295<", "no. 0<", "no. 1<"] {
+        assert_eq!((sheets.matches(title).count(), key.matches(title).count()), (1, 1), "{title}");
+    }
+    // Seven results for each of two measurements.
+    assert_eq!((sheets.matches("<td></td>").count(), key.matches("<td></td>").count()), (3 * 7 * 2, 0));
+    assert!(worksheets(first, MOST_VARIANTS + 1, &View::default()).is_err());
+}
+
+#[test]
+fn hints_lead_through_any_scenario_to_its_end() {
+    // The Nile starts unknown and its predictions are mere copies. The river has five readings in 120 hours.
+    for (name, results) in [("temperature", 7 * 3), ("nile", 99 * 4), ("river", 120 * 2 + 5 * 3)] {
+        let mut state = playground(name);
+        state.open_practice(Mode::Steps);
+        state.finish_work();
+        while !quiz(&state).is_finished() {
+            if quiz(&state).question().is_some() { state.next_hint() } else { state.practise_next_row() }
+        }
+        assert_eq!(quiz(&state).score(), (0, results), "{name}");
+    }
+}
+
+#[test]
+fn an_edit_to_the_model_starts_the_practice_again() {
+    let mut state = playground("temperature");
+    state.open_practice(Mode::Steps);
+    for (r, gain) in [("4", "1/3"), ("6", "0.25")] {
+        state.type_cell(Field::R, 0, 0, r);
+        state.finish_work();
+        assert_eq!(quiz(&state).score(), (0, 0));
+        state.type_result(0, gain);
+        state.submit_result();
+        assert_eq!(quiz(&state).score(), (1, 1));
+    }
+}
