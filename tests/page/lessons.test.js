@@ -161,7 +161,7 @@ inEachBrowser("lessons", ({ open, newTab }) => {
 
   test("lesson text runs no script and asks for nothing", async (t) => {
     const playground = await open(t, site.url);
-    const picture = `<img src=${site.url}probe onerror=window.ran=true>`;
+    const picture = `<img src="${site.url}probe" onerror="window.ran=true">`;
     await edit(playground, "# Empty");
     for (const text of [picture, `![a](${site.url}probe)`, `$\\operatorname{${picture}}$`, "[a](javascript:window.ran=true)"]) {
       await playground.paste("Lesson text", `# Title\n## Step\n${text}`);

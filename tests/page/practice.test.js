@@ -81,7 +81,7 @@ inEachBrowser("practice", ({ open }) => {
     await playground.choose("Kind", "Position and velocity");
     await playground.type("Number", "7");
     await playground.press("Start the exercise");
-    const { x0: [[position], [velocity]], P0: [[p], [, v]], Q: [[q]] } = (await playground.scenario()).model;
+    const { x0: [position, velocity], P0: [[p], [, v]], Q: [[q]] } = (await playground.scenario()).model;
     await enter(playground, `${position + velocity}`, `${velocity}`);
     await enter(playground, `${p + q}`, `${p + v}`, "0", `${v + q}`);
     assert.match(await playground.text("#feedback"), /row 1, column 1\. Likely cause: a missing transpose/);

@@ -23,7 +23,7 @@ impl Page<'_> {
             ol.tasks {
                 @for (index, item) in row.questions().enumerate() {
                     @let (is_open, mark) = (open == Some(item.quantity()), quiz.mark_of(item));
-                    li.card.current[is_open].done[mark.is_some() && !is_open] {
+                    li.card.open.current[is_open].done[mark.is_some() && !is_open] {
                         p.step { span.count { (index + 1) } " " (capitalised(item.quantity().name())) }
                         @match mark {
                             Some(mark) if is_open => (self.open_question(quiz, mark, context)),
