@@ -108,10 +108,10 @@ impl Expr {
         }
     }
 
-    /// Lets `change` rewrite each part, from the innermost outwards.
+    /// Lets `change` rewrite each part, from the innermost outwards. An applied function is one whole part.
     pub fn change(&mut self, change: &mut dyn FnMut(&mut Expr)) {
         match self {
-            Expr::Term(_) => {}
+            Expr::Term(_) | Expr::Applied(_) => {}
             Expr::Sum(pair) | Expr::Difference(pair) | Expr::Product(pair) | Expr::Quotient(pair) => {
                 pair.iter_mut().for_each(|part| part.change(change))
             }

@@ -41,7 +41,10 @@ pub fn mathml(source: &str, display: bool, stage: &Stage) -> Result<String> {
         RenderConfig { display_mode, ..Default::default() },
     )
     .map_err(|_| Error::new("", "This mathematics is incomplete."))?;
-    Ok(mathml)
+    // The library sets accents as letters, which float too high. These are the cards' own.
+    let accent = |sign| format!("<mo stretchy=\"false\">{sign}</mo></mover>");
+    let mathml = mathml.replace("<mi>^</mi></mover>", &accent('ˆ')).replace("<mi>‾</mi></mover>", &accent('¯'));
+    Ok(mathml.replace("<mover>", "<mover accent=\"true\">"))
 }
 
 /// Puts the filter's number in place of each `\val{…}`.

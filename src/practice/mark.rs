@@ -11,6 +11,8 @@ use crate::explain::{Equation, Expr, Term};
 
 /// How far a result that the learner never shows may drift by rounding, as a share of it.
 const MOST_HIDDEN_DRIFT: f64 = 0.05;
+/// After this many wrong entries only the slips already seen are tried, which keeps a long table quick.
+const FULLY_DIAGNOSED: usize = 12;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Answer {
@@ -170,7 +172,12 @@ impl<'a> Work<'a> {
             let mut inputs = Known::new();
             for term in formula.terms() {
                 if term.quantity != Identity && find(&inputs, term.quantity).is_none() {
-                    let own = find(known, term.quantity).cloned().unwrap_or_else(|| Span::point(&term.value));
+                    // Sigma points are drawn twice in a row under one name, and only the first are asked for.
+                    let is_that_result = self.row.item(term.quantity).is_none_or(|item| item.equation.result == *term);
+                    let own = find(known, term.quantity)
+                        .filter(|_| is_that_result)
+                        .cloned()
+                        .unwrap_or_else(|| Span::point(&term.value));
                     inputs.push((
                         term.quantity,
                         way.map_or(own.clone(), |way| way.input(term.quantity, own, self.history)),
@@ -207,10 +214,12 @@ impl<'a> Work<'a> {
                     let slipped = self.by_each_form(item, &self.up_to(index, Some(way)), Some(way));
                     slipped.into_iter().any(|span| fits(&way.output(exact.quantity, span)).0 == Fit::Agrees)
                 };
-                let mut causes: Vec<Slip> =
-                    ways().into_iter().filter(|&(_, way)| gives_it(way)).map(|(slip, _)| slip).collect();
+                let is_seen = |slip: &Slip| earlier.iter().any(|mark| mark.causes().contains(slip));
+                let tries_all = earlier.iter().filter(|mark| !mark.is_right()).count() < FULLY_DIAGNOSED;
+                let tried = ways().into_iter().filter(|(slip, _)| tries_all || is_seen(slip));
+                let mut causes: Vec<Slip> = tried.filter(|&(_, way)| gives_it(way)).map(|(slip, _)| slip).collect();
                 causes.dedup();
-                let repeats = earlier.iter().flat_map(Mark::causes).any(|cause| causes.contains(cause));
+                let repeats = causes.iter().any(is_seen);
                 Verdict::Wrong { cell, fit, causes, repeats }
             }
         };

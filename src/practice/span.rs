@@ -9,6 +9,8 @@ use crate::explain::{Expr, Quantity, Term};
 
 /// The effects of several roundings are added up, and this covers their products with each other.
 const MARGIN: f64 = 1.1;
+/// How much steeper than its sizes suggest a nonlinear part is allowed to be.
+const STEEPNESS: f64 = 3.0;
 
 #[derive(Clone, Debug)]
 pub struct Span {
@@ -97,6 +99,7 @@ impl Span {
                 }));
             }
         }
+        span.allow([-1.0, 1.0].map(|side| with_shaken_functions(&as_written, inputs, side)));
         span.allow([-1e-6, 1e-6].map(|nudge| with_rounded_inverses(&as_written, decimals, nudge)));
         span
     }
@@ -106,6 +109,25 @@ impl Span {
         self.low += a.zip_map(&b, |a, b| a.min(b).min(0.0));
         self.high += a.zip_map(&b, |a, b| a.max(b).max(0.0));
     }
+}
+
+/// A card holds only the value of f, h or a sum over points, so these cannot be redone on the learner's numbers.
+/// Instead each moves to one `side`, by a generous guess at what the differences in its inputs can do.
+fn with_shaken_functions(formula: &Expr, inputs: &Known, side: f64) -> Expr {
+    let mut formula = formula.clone();
+    formula.change(&mut |part| {
+        let Expr::Applied(applied) = part else { return };
+        let size = applied.value.amax();
+        let effect = |term: &Term| {
+            let own = find(inputs, term.quantity).filter(|own| own.value.shape() == term.value.shape())?;
+            let difference = (&own.low - &term.value).amax().max((&own.high - &term.value).amax());
+            let in_proportion = size / term.value.amax().max(difference);
+            Some(difference * in_proportion.max(size.sqrt()).max(1.0)).filter(|_| difference > 0.0)
+        };
+        let room = STEEPNESS * applied.terms.iter().filter_map(effect).sum::<f64>();
+        *part = constant(applied.value.add_scalar(side * room));
+    });
+    formula
 }
 
 /// Rounding that would change an inverse by a tenth is not honest, so that one stays as it is.

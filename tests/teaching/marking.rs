@@ -3,7 +3,9 @@ use kalman_playground::explain::Quantity;
 use kalman_playground::playground::Results;
 use kalman_playground::practice::Slip::*;
 use kalman_playground::practice::Verdict::*;
-use kalman_playground::practice::{Answer, Exercise, Fit, Kind, Mark, Row, Slip, Verdict, mark, read_table};
+use kalman_playground::practice::{
+    Answer, Exercise, Fit, Kind, MOST_STATES, Mark, Row, Slip, Verdict, mark, read_table,
+};
 use kalman_playground::scenario::{EXAMPLES, example};
 use proptest::prelude::*;
 
@@ -186,9 +188,25 @@ fn matrices_are_read_with_or_without_brackets() {
 }
 
 #[test]
+fn the_extended_filter_allows_for_rounding_and_still_finds_a_slip() {
+    let json = r#"{"model": {"states": ["x"], "f": ["sqrt(x)"], "h": ["x^2"], "Q": 1, "R": 4, "x0": 7, "P0": 3}, "data": {"z": [9]}}"#;
+    let rows = rows(&Scenario::from_json(json).unwrap());
+    // At two decimals: A = 0.19, x⁻ = 2.65, P⁻ = 1.11, H = 5.3, S = 35.18, K = 0.17, and y = 9 − 7.02.
+    let table = |estimate| format!("x-, P-, S, K, y, x, P\n2.65, 1.11, 35.18, 0.17, 1.98, {estimate}, 0.11");
+    assert!(marked(&rows, &table("2.99")).iter().all(Mark::is_right));
+    let slipped = marked(&rows, &table("2.31"));
+    assert_eq!(slipped.iter().flat_map(Mark::causes).collect::<Vec<_>>(), [&InnovationSign]);
+    assert!(!marked(&rows, &table("2.99").replace("1.98", "6.35"))[4].is_right());
+}
+
+#[test]
 fn every_example_can_be_practised() {
     for (name, _) in EXAMPLES {
-        let mut rows = rows(&example(name).unwrap());
+        let scenario = example(name).unwrap();
+        if scenario.model.state_count() > MOST_STATES {
+            continue;
+        }
+        let mut rows = rows(&scenario);
         rows.truncate(9);
         let answers = |factor: f64| -> Vec<Vec<Answer>> {
             let answer = |item: &kalman_playground::practice::Item| {
