@@ -31,8 +31,7 @@ test: lint build
 	scripts/test-wasm
 	node --test --test-concurrency=1 $$(find tests -name '*.test.js' | sort)
 
-bench:
-	scripts/setup
+bench: build
 	scripts/make-venv bench benches/peers/requirements.txt
-	scripts/build-pkg
 	node benches/bench.js .tools/venv-bench/bin/python
+	node benches/page.js

@@ -14,6 +14,7 @@ const PLOT_FONT_PX = 15;
 
 /** Events that are passed on to the complete module only if nothing has happened since. */
 const FLEETING = ["pointermove", "pointerout", "wheel", "paste"];
+const POINTING = ["pointermove", "pointerout", "focusin", "focusout"];
 
 export class Session {
   /** @type {Page | undefined} Undefined until opened, and once closed. The first module's has only some of the methods. */
@@ -248,6 +249,7 @@ export class Session {
       target.value = "";
       return;
     }
+    if (POINTING.includes(event.type)) this.#light(event.type.endsWith("out") ? null : target.closest(".in-numbers [data-from]"));
     const handled = this.page ? this.page.handle(event, target) : false;
     if (handled) this.update();
     this.#latest = event;
@@ -255,6 +257,15 @@ export class Session {
     if (handled === undefined) this.#later((page) => stillMatters() && page.handle(event, target));
     // Whoever points at a setting or a menu is about to need the complete module.
     else if (this.#reopen && target.closest(".settings, .header, .details")) loadComplete().catch(() => {});
+  }
+
+  /**
+   * The styles light up whatever a number came from. A :has() rule could do it alone, but slows every step.
+   * @param {Element | null} number
+   */
+  #light(number) {
+    const source = number?.getAttribute("data-from") ?? "";
+    if (this.#mount.dataset.lit !== source) this.#mount.dataset.lit = source;
   }
 
   /** @param {((page: Page) => void) | undefined} change */
