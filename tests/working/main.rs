@@ -2,6 +2,7 @@
 
 mod editing;
 mod equations;
+mod monkey;
 mod nonlinear;
 mod numbers;
 mod plots;
@@ -14,7 +15,7 @@ mod takeaway;
 use kalman_playground::jobs::Work;
 use kalman_playground::playground::{Attachment, Playground};
 use kalman_playground::scenario::example;
-use kalman_playground::task::Task;
+use kalman_playground::task::{Step, Task};
 
 fn open(name: &str) -> Playground {
     let mut playground = Playground::new(example(name).unwrap());
@@ -24,11 +25,27 @@ fn open(name: &str) -> Playground {
 
 /// Does the run and every job, as the page would. `file` is the one loaded, whatever its number.
 fn settle(playground: &mut Playground, file: &str) {
+    settle_within(playground, file, usize::MAX);
+}
+
+/// Likewise, but cancels a job that takes more than this many slices.
+fn settle_within(playground: &mut Playground, file: &str, slices: usize) {
     playground.finish_work();
     while let Some(job) = playground.jobs.first().cloned() {
         let bytes = if let Attachment::Text(text) = &job.attachment { text.as_bytes() } else { file.as_bytes() };
-        let outcome = Work::new(job.request, job.scenario, bytes.to_vec()).and_then(Task::finish);
-        playground.finish_job(job.id, outcome.map(|outcome| (outcome.reply, outcome.scenario)));
+        let kind = job.request.job;
+        let outcome = Work::new(job.request, job.scenario, bytes.to_vec()).and_then(|mut work| {
+            for _ in 0..slices {
+                if let Step::Done(outcome) = work.advance()? {
+                    return Ok(Some((outcome.reply, outcome.scenario)));
+                }
+            }
+            Ok(None)
+        });
+        match outcome.transpose() {
+            Some(outcome) => playground.finish_job(job.id, outcome),
+            None => playground.cancel(kind),
+        }
         playground.finish_work();
     }
 }

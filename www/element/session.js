@@ -260,7 +260,7 @@ export class Session {
   }
 
   /**
-   * The styles light up whatever a number came from. A :has() rule could do it alone, but slows every step.
+   * The styles light up whatever a number came from.
    * @param {Element | null} number
    */
   #light(number) {
