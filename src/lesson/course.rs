@@ -16,6 +16,8 @@ pub const COURSE: &[(&str, &str)] = lessons![
     "hidden-velocity",
     "the-nile",
     "not-gaussian",
+    "not-linear",
+    "in-the-world",
     "glossary",
 ];
 

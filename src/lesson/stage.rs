@@ -17,7 +17,7 @@ const MAX_STATES: usize = 12;
 
 /// All but the first five are also the element's attributes.
 const SETTINGS: &str = "example parameters highlight tab backward measurements inputs times truth x0 P0 A B H Q R start \
-    gate forecast label measurement calculation digits fractions smooth plot notation symbols panels settings locked";
+    gate forecast filter members compare label measurement calculation digits fractions smooth plot notation symbols panels settings locked";
 
 const TABS: [(&str, Tab); 6] = [
     ("table", Tab::Table),
@@ -115,8 +115,9 @@ impl Stage {
 
     fn has_run(&self) -> bool {
         let essence = |scenario: &Scenario| {
-            let View { smooth, plot, digits, planar, .. } = scenario.view.clone();
-            Scenario { view: View { smooth, plot, digits, planar, ..View::default() }, ..scenario.clone() }.to_json()
+            let View { smooth, plot, digits, planar, compare, .. } = scenario.view.clone();
+            Scenario { view: View { smooth, plot, digits, planar, compare, ..View::default() }, ..scenario.clone() }
+                .to_json()
         };
         essence(&self.scenario) == essence(&self.results.scenario)
     }
@@ -144,6 +145,7 @@ impl Stage {
             "tab" => self.tab = one_of(&TABS, value)?,
             "backward" => view.backward = value != "false",
             "gate" if value == "none" => self.scenario.gate = None,
+            "compare" if value == "none" => view.compare.clear(),
             "panels" if value == "none" => view.panels = Some(Vec::new()),
             "settings" if value == "all" => view.settings = None,
             "measurement" if value == "start" => {
@@ -153,7 +155,8 @@ impl Stage {
                 (view.measurement, view.calculation, view.backward) = (Some(row_named(value, rows)? + 1), None, false)
             }
             "settings" | "locked" => {
-                let others = ["z", "u", "model"].into_iter().chain(model.parameters.names());
+                let others =
+                    ["z", "u", "model", "filter", "f", "rates", "h"].into_iter().chain(model.parameters.names());
                 let known: Vec<_> =
                     Field::ALL.map(Field::key).into_iter().chain(others).map(|key| (key, key)).collect();
                 let names = words().map(|word| one_of(&known, word).map(String::from)).collect::<Result<_>>()?;

@@ -62,6 +62,7 @@ impl Document {
     pub(crate) fn apply_attribute(&mut self, name: &str, text: &str) -> Result<()> {
         let words = || text.split([' ', ',', '\n']).filter(|word| !word.is_empty());
         let word = || Value::Text(text.trim().to_ascii_lowercase());
+        let list = || Value::List(words().map(|word| Value::Text(word.into())).collect());
         let whole = || edit::whole(typed::number(text).unwrap_or(-1.0));
         let (scenario, on) = (&mut self.scenario, text != "false");
         let view = &mut scenario.view;
@@ -85,6 +86,9 @@ impl Document {
             "start" => scenario.start = json::read(&word())?,
             "gate" => scenario.gate = Some(typed::number(text).unwrap_or(f64::NAN)),
             "forecast" => scenario.forecast = whole()?,
+            "filter" => scenario.filter = Some(json::read(&word())?),
+            "members" => scenario.ensemble.size = whole()?,
+            "compare" => view.compare = json::read(&list())?,
             "heading" => scenario.title = text.into(),
             "label" => scenario.data.labels.sensors = vec![text.into()],
             "measurement" => view.measurement = Some(whole()?),
@@ -96,9 +100,7 @@ impl Document {
             "plot" => view.plot = Some(text.into()),
             "notation" => view.notation = Some(json::read(&word())?),
             "theme" => view.theme = json::read(&word())?,
-            "panels" => {
-                view.panels = Some(json::read(&Value::List(words().map(|word| Value::Text(word.into())).collect()))?)
-            }
+            "panels" => view.panels = Some(json::read(&list())?),
             "settings" => view.settings = Some(words().map(String::from).collect()),
             "locked" => view.locked = words().map(String::from).collect(),
             "symbols" => {

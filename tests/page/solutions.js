@@ -12,6 +12,8 @@ export const NUMBERS = {
   "hidden-velocity": { "two-numbers-in-the-state": "13", "a-gain-for-each-state": "16/25", "one-reading-corrects-both": "3.2" },
   "the-nile": { "where-hindsight-ends": "798.4" },
   "not-gaussian": { "wild-readings": "5" },
+  "not-linear": { "a-curved-gauge": "1.59", "use-the-tangent": "0.1128", "send-points-instead": "9" },
+  "in-the-world": { "where-am-i-and-what-time-is-it": "4", "weather-in-miniature": "1000000" },
 };
 
 const set = (name, text) => (playground) => playground.type(name, text);
@@ -28,4 +30,6 @@ export const GOALS = {
   "hidden-velocity": { "watch-it-learn": press("Next measurement", 10), "tune-a-tracker": set("Process noise q", "2") },
   "the-nile": { "climb-by-hand": set("Process noise q", "1000"), "let-the-computer-climb": press("Fit the parameters") },
   "not-gaussian": { "turn-up-r": set("Error in measurement", "50") },
+  "not-linear": { "a-narrow-bell-sees-a-straight-line": set("Error in estimate", "10") },
+  "in-the-world": { "too-few-members": set("Members", "40") },
 };

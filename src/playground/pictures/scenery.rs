@@ -115,7 +115,8 @@ pub fn scenery_extent(results: &Results, axis: usize) -> Extent {
     let sites = Extent::of(results.scenario.view.sites.0.iter().map(|(_, site)| site[axis]));
     let ends = [0, results.rows().saturating_sub(1)].map(|row| results.record(row));
     let reach = |pair| ends.iter().flatten().map(move |record| Blob::of(&record.posterior, pair).axes[axis].reach(1.0));
-    landmarks(results).flat_map(reach).fold(sites, Extent::union)
+    let start = ends[0].as_ref().filter(|first| first.working.is_some()).map(|first| first.prior.x[axis]);
+    landmarks(results).flat_map(reach).fold(sites.union(Extent::of(start)), Extent::union)
 }
 
 pub fn mark_scenery(plot: &mut Plot, results: &Results, working: &Working) {
