@@ -7,8 +7,8 @@ import { Memory } from "./element/storage.js";
 const SOURCES = ["example", "src", "link", "remember"];
 /** These open a lesson or practice, which leaves the reader's own work as it is. */
 const STUDY = ["lesson", "exercise", "practice"];
-const SETTINGS = `measurements inputs times truth x0 p0 a b h q r start gate forecast filter members compare heading label measurement calculation
-  digits fractions projector smooth plot notation theme panels settings locked symbols`.split(/\s+/);
+const SETTINGS = `measurements inputs times truth x0 p0 a b h q r start gate forecast filter members compare heading label
+  measurement calculation digits fractions projector smooth plot notation theme panels settings locked symbols`.split(/\s+/);
 
 /** @typedef {{ measurement: number, measurements: number, calculation: number, backward: boolean, estimate: number[], variances: number[] }} Position */
 

@@ -86,6 +86,7 @@ impl Document {
             "start" => scenario.start = json::read(&word())?,
             "gate" => scenario.gate = Some(typed::number(text).unwrap_or(f64::NAN)),
             "forecast" => scenario.forecast = whole()?,
+            "members" | "compare" if cfg!(feature = "stepping-only") => needs_complete_module()?,
             "filter" => scenario.filter = Some(json::read(&word())?),
             "members" => scenario.ensemble.size = whole()?,
             "compare" => view.compare = json::read(&list())?,

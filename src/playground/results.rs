@@ -82,9 +82,6 @@ impl Results {
         };
         let mut shown = scenario.clone();
         shown.view.smooth &= system.can_smooth();
-        if cfg!(feature = "stepping-only") && scenario.view.has_scenery() {
-            return Err(Error::new("view", "This needs the full playground."));
-        }
         Ok(Results {
             context: Context::new(scenario, &system),
             timeline: Timeline::new(scenario.data.with_rows(system.rows(), scenario.step_in_t())),

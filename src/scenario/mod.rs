@@ -1,4 +1,6 @@
 //! The one format for examples, links, saved files, the element and the API.
+//!
+//! The page's first module does not know the fields that it skips. It refuses them, and the complete module takes over.
 
 mod compile;
 mod data;
@@ -71,8 +73,10 @@ pub struct Scenario {
     #[serde(default, skip_serializing_if = "is_default")]
     pub filter: Option<Filter>,
     #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "stepping-only", serde(skip))]
     pub unscented: Unscented,
     #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "stepping-only", serde(skip))]
     pub ensemble: Ensemble,
     /// Rows to predict past the last one.
     #[serde(default, skip_serializing_if = "is_default")]

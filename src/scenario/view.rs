@@ -55,15 +55,19 @@ pub struct View {
     pub planar: bool,
     /// Pairs of states, counted from 0, that are other places on the track's plane.
     #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "stepping-only", serde(skip))]
     pub landmarks: Vec<[usize; 2]>,
     /// Fixed places to mark on the track's plane, by name.
     #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "stepping-only", serde(skip))]
     pub sites: Named<[f64; 2]>,
     /// One of `data.columns`, to hang from the top of the plot as bars.
     #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "stepping-only", serde(skip))]
     pub bars: Option<String>,
     /// Other runs to draw beside this one.
     #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "stepping-only", serde(skip))]
     pub compare: Vec<Rival>,
 }
 
@@ -130,11 +134,6 @@ pub enum Theme {
 }
 
 impl View {
-    /// Whether the plots have more on them than the run itself.
-    pub fn has_scenery(&self) -> bool {
-        !(self.landmarks.is_empty() && self.sites.is_empty() && self.bars.is_none() && self.compare.is_empty())
-    }
-
     /// Takes over what the reader or the page's author has chosen, as against what belongs to the scenario.
     pub fn keep_preferences(&mut self, from: &View) {
         let View { measurement, calculation, backward, smooth, plot, planar, landmarks, sites, bars, compare, .. } =
