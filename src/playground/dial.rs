@@ -74,7 +74,7 @@ impl Dial {
     fn set(&self, simulation: &mut Simulation, value: f64) -> Result<()> {
         match self {
             Dial::Rows => simulation.rows = whole(value)?,
-            Dial::Seed => simulation.seed = whole(value)?.try_into().unwrap_or(u32::MAX),
+            Dial::Seed => simulation.seed = whole(value)? as u32,
             Dial::Bias => simulation.bias = value,
             Dial::Dropouts => simulation.dropouts = value / 100.0,
             Dial::Jump => simulation.jump = value,

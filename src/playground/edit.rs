@@ -164,9 +164,9 @@ fn number(text: &str) -> Result<f64> {
 }
 
 pub fn whole(value: f64) -> Result<usize> {
-    (value >= 0.0 && value.fract() == 0.0)
+    ((0.0..=f64::from(u32::MAX)).contains(&value) && value.fract() == 0.0)
         .then_some(value as usize)
-        .ok_or_else(|| Error::new("", "Type a whole number, zero or more."))
+        .ok_or_else(|| Error::new("", "Type a whole number, from zero to four billion."))
 }
 
 /// 0.1² is meant as 0.01, not 0.010000000000000002.

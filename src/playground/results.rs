@@ -55,7 +55,7 @@ pub struct Results {
     pub sensor: usize,
     /// The most readings that the gate turned away with none used in between, and the row where that began.
     pub longest_rejection: (usize, usize),
-    /// Why a nonlinear run stopped early. The results then cover the rows before that.
+    /// Why a run stopped early. The results then cover the rows before that.
     pub failure: Option<Error>,
     pub compared: Vec<Compared>,
     fixes: OnceCell<Vec<Point>>,
@@ -133,7 +133,7 @@ impl Results {
     /// Starts again with only the rows before a fault, since the steps that lead up to one show what went wrong.
     fn stop_before(&mut self, fault: Fault) -> Result<()> {
         let error = self.scenario.describe(fault);
-        if self.run.system.nonlinear().is_none() || fault.row == 0 || self.failure.is_some() {
+        if cfg!(feature = "stepping-only") || fault.row == 0 || self.failure.is_some() {
             return Err(error);
         }
         let mut shorter = self.scenario.clone();

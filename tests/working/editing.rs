@@ -44,6 +44,15 @@ fn a_negative_variance_is_marked_at_its_cell() {
 }
 
 #[test]
+fn a_perfect_sensor_can_be_stepped_up_to_where_the_gain_is_zero_over_zero() {
+    let mut playground = open("temperature");
+    playground.type_cell(Field::R, 0, 0, "0");
+    playground.finish_work();
+    assert_eq!(last_estimate(&playground), 75.0);
+    assert_eq!(playground.results.as_ref().unwrap().failure.as_ref().unwrap().row, Some(1));
+}
+
+#[test]
 fn sigma_is_squared() {
     let mut playground = open("temperature");
     playground.type_sigma(Field::R, 0, "0,1");

@@ -81,6 +81,9 @@ fn check(playground: &Playground, told: &str) {
     }
     let Some(working) = playground.working().filter(|_| playground.problem.is_none()) else { return };
     let (results, row) = (playground.results.as_ref().unwrap(), working.record.row);
+    if let Some(failure) = &results.failure {
+        return assert_eq!(playground.scenario().run().err().as_ref(), Some(failure), "{told}");
+    }
     let fresh = playground.scenario().run().unwrap_or_else(|error| panic!("{told}: {error}"));
     let expected = fresh.output.estimates[row * fresh.system.states() + results.state];
     for shown in [working.record.posterior.x[results.state], results.trace(0).mean[row]] {
