@@ -4,6 +4,7 @@ import { serveParent } from "./element/frame.js";
 
 const playground = /** @type {import("./kalman-playground.js").KalmanPlayground} */ (document.querySelector("kalman-playground"));
 const embedded = new URLSearchParams(location.search).has("embed");
+const STUDY = /^#(lesson|exercise)=(.*)/;
 const folder = location.pathname.replace(/index\.html$/, "");
 
 /** A link, or a page with a scenario inside, is stored apart from the visitor's own work, and only for this tab. */
@@ -17,11 +18,11 @@ function follow() {
   followStudy();
 }
 
+/** The new one is set before the old is removed, so that the playground goes straight from one to the other. */
 function followStudy() {
-  for (const name of ["lesson", "exercise"]) {
-    if (location.hash.startsWith(`#${name}=`)) playground.setAttribute(name, location.hash.slice(name.length + 2));
-    else playground.removeAttribute(name);
-  }
+  const [, kind, address] = location.hash.match(STUDY) ?? [];
+  if (kind) playground.setAttribute(kind, address);
+  for (const name of ["lesson", "exercise"]) if (name !== kind) playground.removeAttribute(name);
 }
 
 playground.toggleAttribute("site", !embedded);
@@ -32,8 +33,8 @@ addEventListener("hashchange", follow);
 // The address names the step on show. A lesson is one entry in the history, so Back leaves it.
 playground.addEventListener("kalman-address", (event) => {
   const fragment = /** @type {CustomEvent<string>} */ (event).detail;
-  const inStudy = /^#(lesson|exercise)=/.test(location.hash);
-  if (!fragment && !inStudy) return;
+  const inStudy = STUDY.test(location.hash);
+  if (fragment ? location.hash === `#${fragment}` : !inStudy) return;
   const link = playground.getAttribute("link");
   const hash = fragment || link ? `#${fragment || link}` : "";
   try {

@@ -86,9 +86,9 @@ impl Stage {
         let (known, mut entries) = (SETTINGS.split(' ').collect::<Vec<_>>(), Vec::new());
         for block in blocks {
             if block.kind == "scenario" {
-                self.load(
-                    Scenario::from_json(&block.body).map_err(|error| on_line(line_at_fault(block, &error), error))?,
-                );
+                let scenario =
+                    Scenario::from_json(&block.body).and_then(|scenario| check_size(&scenario).map(|()| scenario));
+                self.load(scenario.map_err(|error| on_line(line_at_fault(block, &error), error))?);
             } else {
                 entries.extend(block.entries(&known)?);
             }
@@ -194,11 +194,16 @@ fn line_at_fault(block: &Block, error: &Error) -> usize {
     block.line + broken.or_else(|| Some(block.body.lines().position(|line| line.contains(&key))? + 1)).unwrap_or(0)
 }
 
-fn run(scenario: &Scenario) -> Result<Rc<Results>> {
+fn check_size(scenario: &Scenario) -> Result<()> {
     let (rows, model) = (scenario.data.rows().saturating_add(scenario.forecast), &scenario.model);
     if !(1..=MAX_ROWS).contains(&rows) || model.state_count().max(model.sensors()) > MAX_STATES {
         let limits = format!("1 to {} measurements, and up to {MAX_STATES} states and sensors", grouped(MAX_ROWS));
         return Err(Error::new("", format!("A scenario in a lesson has {limits}.")));
     }
+    Ok(())
+}
+
+fn run(scenario: &Scenario) -> Result<Rc<Results>> {
+    check_size(scenario)?;
     Results::complete(scenario).map(Rc::new)
 }

@@ -1,6 +1,6 @@
 //! A learner's own table of results, typed or pasted: one line for each measurement.
 
-use super::{Answer, Row, Written};
+use super::{Answer, MOST_STATES, Row, Written};
 use crate::error::Result;
 use crate::explain::Quantity::{self, *};
 use crate::words::{count, grouped, list, quoted};
@@ -21,7 +21,7 @@ type Layout = Vec<Option<Quantity>>;
 /// The answers for each of `rows` that the table reaches.
 pub fn read_table(text: &str, rows: &[Row]) -> Result<Vec<Vec<Answer>>> {
     if text.len() > MAX_BYTES {
-        return Err(crate::Error::new("", format!("A table can be at most {} characters long.", grouped(MAX_BYTES))));
+        return Err(crate::Error::new("", format!("A table can be at most {} bytes long.", grouped(MAX_BYTES))));
     }
     let lines = text.lines().zip(1..).map(|(text, number)| Line { number, cells: cells(text) });
     // Markdown rules a line under the headings.
@@ -104,7 +104,7 @@ fn unheaded(lines: &[Line], rows: &[Row]) -> Layout {
             })
         })
     };
-    let labels = (0..).take_while(|&column| is_label(column)).count();
+    let labels = (0..=MOST_STATES).take_while(|&column| is_label(column)).count();
     let layout =
         |labels, quantities: &[Quantity]| [vec![None; labels], quantities.iter().copied().map(Some).collect()].concat();
     let mut layouts = (0..=labels).rev().flat_map(|labels| [layout(labels, &USUAL), layout(labels, &WITH_PREDICTION)]);

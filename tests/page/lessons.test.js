@@ -153,6 +153,18 @@ inEachBrowser("lessons", ({ open, newTab }) => {
     assert.equal(await (await playground.reloaded()).value("Measurements"), "1 2 3");
   });
 
+  test("the address can be changed by hand, from a lesson to an exercise and back", async (t) => {
+    const playground = await open(t, `${site.url}#lesson=lost-at-sea/2`);
+    for (const [hash, selector, words, settled] of [
+      ["#exercise=moving/3", ".practice .about", /no\. 3/, "#exercise=moving/3"],
+      ["#lesson=the-river/2", "#step-title", /An hour with no reading/, "#lesson=the-river/an-hour-with-no-reading"],
+    ]) {
+      await playground.tab.evaluate((hash) => (location.hash = hash), hash);
+      await playground.says(selector, words);
+      assert.equal(await playground.tab.evaluate(() => location.hash), settled);
+    }
+  });
+
   test("a damaged link says so over the visitor's own work", async (t) => {
     const playground = await open(t, `${site.url}#lesson=v1.eNrtWd`);
     assert.match(await playground.text(".message"), /cut short or damaged/);

@@ -121,7 +121,13 @@ impl Playground {
             (_, None) if here.starts_with(name) => self.leave_study(),
             ("practice", None) if self.practice().is_some() && here.is_empty() => self.leave_study(),
             (_, None) => {}
-            ("lesson", Some(value)) => self.try_lesson(Address::read(value)?)?,
+            ("lesson", Some(value)) => {
+                // The same address may come back from the browser with its letters escaped.
+                let address = Address::read(value)?;
+                if address.fragment() != here {
+                    self.try_lesson(address)?;
+                }
+            }
             ("exercise", Some(value)) => self.open_exercise(Exercise::read(value)?),
             (_, Some(value)) => {
                 let mode = if value == "check" { Mode::Check } else { Mode::Steps };
