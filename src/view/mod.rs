@@ -98,7 +98,7 @@ impl Page<'_> {
         html! {
             #app.app.projector[view.projector] data-theme=[theme] tabindex="-1" data-keydown=(self.on_step(keys::stepping))
                 data-focusin=(self.on_step(|state, _| state.screen.menu = None)) data-focusout=(self.on_step(|state, _| state.end_edit())) {
-                .panels.stale[stale].tall[tall].teaching[player.is_some() || editor.is_some()].writing[editor.is_some()] data-highlight=[highlight] {
+                .panels.stale[stale].tall[tall].teaching[player.is_some() || editor.is_some()].writing[editor.is_some()] data-highlight=[highlight] data-beside=[player.map(|_| self.beside_lesson())] {
                     @if view.shows(Panel::Header) { (self.header()) }
                     @if let Some(editor) = editor { (self.editor(editor)) }
                     @if let Some(player) = player { (self.lesson(player)) }

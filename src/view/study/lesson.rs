@@ -4,6 +4,7 @@ use maud::{Markup, html};
 
 use crate::lesson::{COURSE, Source, Text, title_of};
 use crate::playground::{Dialog, Player};
+use crate::scenario::Panel;
 use crate::view::Page;
 
 impl Page<'_> {
@@ -36,6 +37,19 @@ impl Page<'_> {
                 (self.turns(player))
             }
         }
+    }
+
+    /// What shares the screen with the lesson, for the style sheet. Firefox does not keep `:has()` up to date here.
+    pub(in crate::view) fn beside_lesson(&self) -> String {
+        let (view, has_gate) = (self.state.view(), self.state.scenario().gate.is_some());
+        let parts = [
+            (view.shows(Panel::Plot) || view.shows(Panel::Bells) || view.shows(Panel::Controls), "picture"),
+            (view.shows(Panel::Cards), "cards"),
+            (view.shows(Panel::Cards) && has_gate, "gate"),
+            (view.shows(Panel::Settings), "settings"),
+            (view.shows(Panel::Details), "details"),
+        ];
+        parts.into_iter().filter_map(|(is_there, name)| is_there.then_some(name)).collect::<Vec<_>>().join(" ")
     }
 
     /// Live values follow the results on screen.

@@ -62,6 +62,7 @@ impl Page<'_> {
             .terms.worked {
                 (self.name_of(&equation.result, context))
                 (self.line(&equation.in_symbols(&context.letters), Style::default()))
+                @if let Some(line) = equation.in_formulas(&context.letters) { (self.line(&line, Style::default())) }
                 @if let Some(line) = numbers.filter(|_| stages > 1) { (self.line(&line, Style::default())) }
                 @if stages > 2 { (self.value_of(&equation.result, context, context.format)) }
             }
