@@ -57,10 +57,6 @@ impl Step {
             }
         }
     }
-
-    fn last_stage(&self) -> &Stage {
-        &self.question.as_ref().map_or(&self.opening, |(_, after)| after).stage
-    }
 }
 
 impl Lesson {
@@ -70,7 +66,7 @@ impl Lesson {
         let body = html! {
             h1 { (self.title) }
             @for (step, number) in numbered() {
-                @let before = self.steps[..number - 1].last().map(Step::last_stage);
+                @let before = self.steps[..number - 1].last().map(|step| &step.opening.stage);
                 section { h2 { (number) ". " (step.title) } (step.opening.printed(before)) (step.printed_question()) }
             }
             @if self.steps.iter().any(|step| step.question.is_some()) { h2.page { "Answers" } }
