@@ -1,7 +1,7 @@
 // Builds dist/ and pkg/element.js from www/ and the WebAssembly modules in target/bindings.
 import { build, transform } from "esbuild";
 import { execFileSync } from "node:child_process";
-import { copyFile, readdir, readFile, writeFile } from "node:fs/promises";
+import { copyFile, mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 
 const common = { bundle: true, minify: true, format: "esm", target: "es2022", logLevel: "warning" };
 /** @param {string} file */
@@ -12,6 +12,7 @@ const withAssets = (file) => ({
 });
 const inline = { ...common, plugins: [withAssets("assets-inline.js")], loader: { ".wasm": "binary", ".woff2": "binary", ".css": "text" } };
 
+await mkdir("dist", { recursive: true });
 const sheets = (await readdir("www/styles")).sort().map((name) => readFile(`www/styles/${name}`, "utf8"));
 const styles = (await transform((await Promise.all(sheets)).join(""), { loader: "css", minify: true })).code;
 for (const folder of ["dist", "target/bindings"]) await writeFile(`${folder}/styles.css`, styles);

@@ -109,7 +109,11 @@ impl Playground {
     /// Replaces the readings with simulated ones. The first time, the truth follows the filter's own model.
     pub fn simulate(&mut self, change: &dyn Fn(&mut Simulation)) {
         let (mut scenario, first) = (self.scenario().clone(), self.scenario().data.simulation.is_none());
-        if let Err(error) = redraw(&mut scenario, &|simulation| Ok(change(simulation))) {
+        let changed = |simulation: &mut Simulation| {
+            change(simulation);
+            Ok(())
+        };
+        if let Err(error) = redraw(&mut scenario, &changed) {
             return self.complain(error.message);
         }
         self.edit(None, &mut |document| {

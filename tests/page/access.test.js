@@ -5,16 +5,18 @@ import { inEachBrowser, serve } from "./harness.js";
 
 const site = await serve();
 
-inEachBrowser("access", ({ open }) => {
+inEachBrowser("access", ({ open, name }) => {
   for (const [theme, size] of [["Light", { width: 1366, height: 768 }], ["Dark", { width: 375, height: 667 }]]) {
     test(`axe-core finds nothing in any panel or dialog: ${theme}, ${size.width} px`, async (t) => {
       const playground = await open(t, site.url, size);
-      const check = (where) => assertAccessible(playground, where);
+      const check = async (where) => {
+        // Otherwise axe-core takes whatever has scrolled under the stepping buttons for a small target.
+        await playground.tab.evaluate(() => scrollTo(0, 0));
+        await assertAccessible(playground, where);
+      };
       const after = async (names, selector) => {
         for (const name of names) await playground.press(name);
         await playground.find(selector);
-        // Otherwise axe-core takes whatever has scrolled under the stepping buttons for a small target.
-        await playground.tab.evaluate(() => scrollTo(0, 0));
         await check(names.join(", "));
       };
       await check("the first screen");
@@ -41,10 +43,10 @@ inEachBrowser("access", ({ open }) => {
     });
   }
 
-  test("the contract's names are in the accessibility tree", async (t) => {
+  test("the contract's names are in the accessibility tree", { skip: name === "firefox" && "its driver does not search shadow roots" }, async (t) => {
     const { tab } = await open(t, site.url);
-    for (const name of ["Next calculation", "Previous calculation", "Next measurement", "Previous measurement"]) {
-      assert.equal((await tab.$$(`::-p-aria([name="${name}"][role="button"])`)).length, 1, name);
+    for (const label of ["Next calculation", "Previous calculation", "Next measurement", "Previous measurement"]) {
+      assert.equal((await tab.$$(`::-p-aria([name="${label}"][role="button"])`)).length, 1, label);
     }
     assert.equal((await tab.$$('::-p-aria([name="Measurements"][role="textbox"])')).length, 1);
   });

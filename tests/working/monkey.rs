@@ -95,7 +95,7 @@ fn play(seed: u64) {
     let dice = &mut Dice(0x9e37_79b9_7f4a_7c15_u64.wrapping_mul(seed + 1));
     let mut playground = open(EXAMPLES[seed as usize % EXAMPLES.len()].0);
     PLOTS.iter().for_each(|plot| playground.screen.sizes.set(plot, [400.0, 200.0]));
-    playground.screen.more = seed % 2 == 0;
+    playground.screen.more = seed.is_multiple_of(2);
     for action in 0..ACTIONS {
         let drawn = view::draw(&playground);
         let (handler, event, told) = pick(&drawn.html, dice);

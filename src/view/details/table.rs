@@ -14,12 +14,14 @@ const PAGE: usize = 12;
 /// Sensors and states with columns of their own. The CSV has them all.
 const MOST: usize = 6;
 
+type Value<'a> = Box<dyn Fn(&Record) -> Option<f64> + 'a>;
+
 struct Column<'a> {
     name: String,
     quantity: Quantity,
     /// Whether the column is the quantity itself, rather than a part or a function of it.
     whole: bool,
-    value: Box<dyn Fn(&Record) -> Option<f64> + 'a>,
+    value: Value<'a>,
 }
 
 fn columns<'a>(results: &'a Results, context: &Context) -> Vec<Column<'a>> {
@@ -33,7 +35,7 @@ fn columns<'a>(results: &'a Results, context: &Context) -> Vec<Column<'a>> {
             if scalar { "Reading".into() } else { name.clone() },
             Quantity::Reading,
             scalar,
-            Box::new(reading) as Box<dyn Fn(&Record) -> Option<f64>>,
+            Box::new(reading) as Value,
         );
     }
     if scalar && context.predicts {
