@@ -22,7 +22,7 @@ impl Page<'_> {
         let (model, everything) = (&scenario.model, view.settings.is_none());
         let more = state.screen.more && everything && !cfg!(feature = "stepping-only");
         html! {
-            .settings.wide[more && model.state_count() > 2] role="group" aria-label="Measurements and model" {
+            .settings.opened[more].wide[more && model.state_count() > 2] role="group" aria-label="Measurements and model" {
                 @if view.shows_setting("z") { (self.measurements()) }
                 @if model.inputs() > 0 && view.shows_setting("u") { (self.series_box(SeriesBox::Inputs, &self.inputs_label())) }
                 @if model.template.is_some() && everything && !view.locks("model") { (self.template_choice()) }
