@@ -111,9 +111,10 @@ const BENCHES = {
       const name = `a million rows, ${states} state${states > 1 ? "s" : ""}`;
       report(`A step, ${name}`, await frames(playground, step));
       report(`A jump, ${name}`, await frames(playground, (count) => window.slide(window.root().getElementById("scrub"), 1 + ((count * 618_034) % 1e6))));
-      const key = (count) => window.root().getElementById("series").dispatchEvent(new KeyboardEvent("keydown", { key: count % 20 ? "]" : "+", bubbles: true }));
-      await playground.press("Jump to the start");
-      report(`A zoom or a pan, ${name}`, await frames(playground, key));
+      // Each turn of the wheel shows a new window of nearly all the rows, which is the most there is to decimate.
+      const zoom = () => window.root().getElementById("series").dispatchEvent(new WheelEvent("wheel", { deltaY: -2, ctrlKey: true, clientX: 700, bubbles: true }));
+      report(`A zoom, ${name}`, await frames(playground, zoom));
+      await (await playground.find("#series")).press("0");
       report(`A page of the table, ${name}`, await frames(playground, () => window.root().querySelector(".tab-panel .actions button:nth-child(2)").click()));
       report(`A slider's answer, ${name}`, await frames(playground, drag));
       await playground.tab.evaluate(() => window.until(() => !window.root().querySelector(".running")));
