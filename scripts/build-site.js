@@ -43,4 +43,7 @@ await writeFile("dist/standalone.html", standalone);
 
 // For bundlers, which cannot be relied on to carry files along.
 await build({ ...inline, entryPoints: { element: "www/kalman-playground.js" }, splitting: true, chunkNames: "element-[name]", outdir: "pkg" });
+const declare = ["--ignoreConfig", "--allowJs", "--declaration", "--emitDeclarationOnly", "--noCheck", "--module", "preserve"];
+execFileSync("node_modules/.bin/tsc", [...declare, "--rootDir", ".", "--outDir", "target/element", "www/kalman-playground.js"]);
+await copyFile("target/element/www/kalman-playground.d.ts", "pkg/element.d.ts");
 await copyFile("www/fonts/OFL.txt", "pkg/math-licence.txt");

@@ -26,6 +26,8 @@ test("the installed types accept a good scenario and reject a misspelt one", () 
       data: { z: [75, null], labels: { time: "Hour" } },
       view: { digits: 2 },
     };
+    import type { KalmanPlayground } from "kalman-playground/element";
+    export const row = (element: KalmanPlayground): number | undefined => element.position?.measurement;
     export const step: Step = run(scenario).step(0);
     // @ts-expect-error
     run({ ...scenario, strat: "update" });
