@@ -66,7 +66,9 @@ async fn diagnose(scenario: Scenario, sensor: usize, pace: Pace) -> Result<Diagn
     let target = scenario.model.state_read_by(sensor).map_or(Target::Signal, Target::State);
     let (evidence, trace) = Evidence::gather(&scenario, sensor, target, &pace).await?;
     pace.reach(0.3);
-    let steady = steady(&trace, &pace).await;
+    // Only the linear filter's gain follows from the model alone. The others' moves with the estimate.
+    let is_linear = scenario.rebuilt_system()?.nonlinear().is_none();
+    let steady = if is_linear { steady(&trace, &pace).await } else { None };
     drop(trace);
     let mut figures = tests(&evidence);
     figures.extend(truth_figures(&scenario, sensor, &pace).await?);

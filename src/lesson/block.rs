@@ -24,6 +24,9 @@ impl Block {
         let mut entries = Vec::new();
         for (line, text) in (self.line + 1..).zip(self.body.lines()).filter(|(_, text)| !text.trim().is_empty()) {
             let Some((name, value)) = text.split_once(':').map(|(name, value)| (name.trim(), value.trim())) else {
+                if text.starts_with(['#', '`']) {
+                    return Err(refusal(self.line, "This block is not closed. End it with a line of ```."));
+                }
                 return Err(refusal(line, "Write a name, a colon and a value, all on one line."));
             };
             let Some(name) = known.iter().find(|known| known.eq_ignore_ascii_case(name)) else {

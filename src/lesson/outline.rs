@@ -95,6 +95,13 @@ impl<'a> Outline<'a> {
             {
                 self.open_section().unwrap_or(introduction).blocks.push(block(&kind))
             }
+            // A misspelt question would otherwise be shown as code, answer and all.
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(kind)))
+                if !kind.is_empty() && !LANGUAGES.contains(&&*kind.to_ascii_lowercase()) =>
+            {
+                let advice = "Use playground, scenario, choice, number or goal, or no name for ordinary code.";
+                return Err(refusal(line, format!("{} is not a kind of block. {advice}", crate::words::quoted(&kind))));
+            }
             _ => self.open_section().unwrap_or(introduction).events.extend(element),
         }
         Ok(())
@@ -105,6 +112,24 @@ impl<'a> Outline<'a> {
         Some(chapter.question.as_mut().map_or(&mut chapter.opening, |(_, after)| after))
     }
 }
+
+/// Names that mark a block as ordinary code.
+const LANGUAGES: [&str; 14] = [
+    "c",
+    "cpp",
+    "csv",
+    "javascript",
+    "js",
+    "json",
+    "julia",
+    "latex",
+    "markdown",
+    "matlab",
+    "python",
+    "r",
+    "rust",
+    "text",
+];
 
 fn plain(events: &Events) -> String {
     let texts = events.iter().filter_map(|(_, event)| match event {

@@ -139,7 +139,8 @@ impl Line<'_> {
             let (found, wanted) =
                 (count(self.cells.len(), "value"), spread(columns, &[std::slice::from_ref(row)]).len());
             self.refusal(format!(
-                "There are {found}, and {wanted} were expected: the {}. For other columns, add a line of headings.",
+                "There are {found}, and {wanted} were expected: the {}. For other columns, add a line of headings. \
+                 Put commas between the values if one is like 70 1/3.",
                 list(&names, "and")
             ))
         })?;

@@ -32,6 +32,19 @@ const events = (playground, name) =>
   }, name);
 
 inEachBrowser("practice", ({ open }) => {
+  test("answers are still there after a reload, until the scenario changes", async (t) => {
+    let playground = await open(t, site.url);
+    await playground.press("Practice");
+    await playground.type("Gain", "0.33\n");
+    await playground.type("Estimate", "70.31\n");
+    await playground.control("Error in estimate");
+    playground = await playground.reloaded();
+    await playground.press("Practice");
+    await playground.says(".tasks", /0\.33.*70\.31/);
+    await playground.host.evaluate((host) => host.setAttribute("r", "9"));
+    await playground.until(async () => !(await playground.text(".tasks")).includes("70.31"));
+  });
+
   test("results are hidden, typed by keyboard, and judged on the learner's own rounding", async (t) => {
     const playground = await practising(await open(t, site.url));
     const reported = await events(playground, "answer");

@@ -12,6 +12,10 @@ inEachBrowser("tuning", ({ open }) => {
     await playground.press("Is it working?");
     await playground.says(".figures", /Ljung-Box\(9\) 8\.84 .*Jarque-Bera 0\.05 .*Skewness −0\.03 .*Kurtosis 3\.09 /);
     assert.match(await playground.text(".tab-panel"), /The gain settles at 0\.267/);
+
+    await playground.example("A radar");
+    await playground.says(".tab-panel", /Judged on Range/);
+    assert.doesNotMatch(await playground.text(".tab-panel"), /settles/);
   });
 
   test("one button fits the Nile from a bad start, and the likelihood can be walked on", async (t) => {

@@ -158,3 +158,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_misspelt_or_unclosed_block_is_refused_at_its_line() {
+    for (block, words) in
+        [("```numbr\nanswer: 1\n```", "“numbr” is not a kind"), ("```playground\nR: 9\n\n## Two", "not closed")]
+    {
+        let message = Lesson::read(&format!("# Title\n\n## One\n\n{block}\n")).err().unwrap().message;
+        assert!(message.contains("Line 5") && message.contains(words), "{message}");
+    }
+}

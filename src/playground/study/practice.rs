@@ -1,6 +1,6 @@
 //! Practice on the scenario that is open, or on an exercise.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
 use super::{Hint, Quiz};
@@ -9,7 +9,7 @@ use crate::json;
 use crate::lesson::Draft;
 use crate::playground::{Document, Effect, Playground, Results};
 use crate::practice::{Exercise, MOST_STATES, Mark, Row, Slip, Verdict, mark, read_table, worksheets};
-use crate::scenario::Panel;
+use crate::scenario::{Panel, Scenario};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mode {
@@ -35,6 +35,21 @@ pub struct Practice {
     /// What is chosen under Exercises.
     pub chosen: Exercise,
     pub variants: usize,
+}
+
+/// A quiz as the browser keeps it. This is a stored format: what version 1 wrote must always open.
+#[derive(Serialize, Deserialize)]
+struct KeptAnswers {
+    version: u32,
+    /// Tells whether the scenario is still the one that was answered.
+    fingerprint: u32,
+    first: usize,
+    history: Vec<Vec<String>>,
+}
+
+fn fingerprint(results: &Results) -> u32 {
+    let scenario = Scenario { view: Default::default(), ..results.scenario.clone() };
+    miniz_oxide::mz_adler32_oxide(1, &scenario.pack())
 }
 
 /// One entry, in the events `kalman-answer` and `kalman-check`.
@@ -77,8 +92,9 @@ impl Entry<'_> {
 }
 
 impl Practice {
-    fn table_key(&self) -> String {
-        format!("table:{}", self.exercise.map(Exercise::address).unwrap_or_default())
+    /// Where the browser keeps its table or its answers.
+    fn key(&self, kind: &str) -> String {
+        format!("{kind}:{}", self.exercise.map(Exercise::address).unwrap_or_default())
     }
 }
 
@@ -105,21 +121,41 @@ impl Playground {
     }
 
     fn begin_practice(&mut self, mut practice: Practice) {
-        practice.table = self.kept::<Draft>(&practice.table_key()).map(|kept| kept.text).unwrap_or_default();
+        practice.table = self.kept::<Draft>(&practice.key("table")).map(|kept| kept.text).unwrap_or_default();
         practice.variants = 10;
         (self.study.practice, self.playing, self.screen.notice) = (Some(practice), false, None);
         self.emit(Effect::Focus("cell"));
     }
 
-    /// Starts again whenever there is a new run.
+    /// Starts again whenever there is a new run, with any answers kept for that same scenario.
     pub(super) fn watch_results(&mut self) {
-        let (Some(practice), Some(results)) = (&mut self.study.practice, &self.results) else { return };
-        if practice.results.as_ref().is_none_or(|known| !Rc::ptr_eq(known, results)) {
-            let is_small = results.context.states.len().max(results.context.sensors.len()) <= MOST_STATES;
-            practice.first = practice.first.min(results.rows().saturating_sub(1));
-            practice.quiz = is_small.then(|| Quiz::new(Row::all(results, practice.first)));
-            (practice.results, practice.checked) = (Some(results.clone()), None);
+        let (Some(practice), Some(results)) = (&self.study.practice, self.results.clone()) else { return };
+        if practice.results.as_ref().is_some_and(|known| Rc::ptr_eq(known, &results)) {
+            return;
         }
+        let kept =
+            self.kept::<KeptAnswers>(&practice.key("answers")).filter(|kept| kept.fingerprint == fingerprint(&results));
+        let (first, history) = kept.map_or((practice.first, Vec::new()), |kept| (kept.first, kept.history));
+        let Some(practice) = &mut self.study.practice else { return };
+        let is_small = results.context.states.len().max(results.context.sensors.len()) <= MOST_STATES;
+        practice.first = first.min(results.rows().saturating_sub(1));
+        practice.quiz = is_small.then(|| Quiz::new(Row::all(&results, practice.first)));
+        if let Some(quiz) = &mut practice.quiz {
+            quiz.resume(history);
+        }
+        (practice.results, practice.checked) = (Some(results), None);
+    }
+
+    /// With no quiz under way, forgets them.
+    fn keep_answers(&mut self) {
+        let Some(practice) = self.practice() else { return };
+        let kept = practice.quiz.as_ref().zip(practice.results.as_ref()).map(|(quiz, results)| KeptAnswers {
+            version: 1,
+            fingerprint: fingerprint(results),
+            first: practice.first,
+            history: quiz.history.clone(),
+        });
+        self.keep(practice.key("answers"), kept.as_ref().map(json::to_text));
     }
 
     pub fn change_practice(&mut self, change: &dyn Fn(&mut Practice)) {
@@ -128,6 +164,7 @@ impl Playground {
 
     pub fn practise_from(&mut self, row: usize) {
         self.change_practice(&|practice| (practice.first, practice.results) = (row, None));
+        self.keep_answers();
     }
 
     fn quiz(&mut self) -> Option<&mut Quiz> {
@@ -169,6 +206,7 @@ impl Playground {
     }
 
     fn report_answer(&mut self, entry: Entry, correct: bool, hints: usize) {
+        self.keep_answers();
         let finished = self.quiz().is_some_and(|quiz| quiz.is_finished());
         self.report("answer", &Answered { exercise: self.exercise_name(), entry, correct, hints, finished });
     }
@@ -176,7 +214,7 @@ impl Playground {
     pub fn type_table(&mut self, text: &str) {
         let Some(practice) = &mut self.study.practice else { return };
         (practice.table, practice.checked) = (text.into(), None);
-        let key = practice.table_key();
+        let key = practice.key("table");
         self.keep(key, (!text.is_empty()).then(|| json::to_text(&Draft::new(text))));
     }
 

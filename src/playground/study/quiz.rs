@@ -28,15 +28,42 @@ pub struct Quiz {
     pub refused: Option<Result<Mark, String>>,
     pub hint: Hint,
     pub wrong_tries: usize,
+    /// Each accepted answer as typed, in order. An empty one was given up on.
+    pub(super) history: Vec<Vec<String>>,
 }
 
 impl Quiz {
     pub(super) fn new(rows: Vec<Row>) -> Quiz {
-        let (answers, marks, shown, givens, typed) = Default::default();
-        let mut quiz =
-            Quiz { rows, answers, marks, shown, givens, typed, refused: None, hint: Hint::None, wrong_tries: 0 };
+        let (answers, marks, shown, givens, typed, history) = Default::default();
+        let mut quiz = Quiz {
+            rows,
+            answers,
+            marks,
+            shown,
+            givens,
+            typed,
+            refused: None,
+            hint: Hint::None,
+            wrong_tries: 0,
+            history,
+        };
         quiz.next_row();
         quiz
+    }
+
+    /// Gives the answers of an earlier visit again.
+    pub(super) fn resume(&mut self, history: Vec<Vec<String>>) {
+        for typed in history {
+            if self.question().is_none() {
+                self.next_row();
+            }
+            if typed.is_empty() {
+                self.give_up();
+            } else if typed.len() == self.typed.len() {
+                self.typed = typed;
+                self.submit();
+            }
+        }
     }
 
     /// None if no row has any arithmetic.
@@ -121,6 +148,7 @@ impl Quiz {
         let answer = Answer { quantity, cells: cells.map_err(|reason| self.refused = Some(Err(reason))).ok()? };
         let mark = self.marks_with(Some(answer.clone())).pop()?;
         if mark.is_right() {
+            self.history.push(self.typed.clone());
             self.accept(answer);
         } else {
             (self.refused, self.wrong_tries) = (Some(Ok(mark.clone())), self.wrong_tries + 1);
@@ -132,6 +160,7 @@ impl Quiz {
     pub(super) fn give_up(&mut self) -> Option<Mark> {
         let mark = self.mark_of(self.question()?)?.clone();
         self.shown.push((mark.row, mark.exact.quantity));
+        self.history.push(Vec::new());
         self.accept(Answer::exactly(&mark.own.result));
         Some(mark)
     }

@@ -51,7 +51,7 @@ impl Page<'_> {
         html! {
             .field id={ (field) "-field" } data-is=(source) {
                 label.reading[source == "z"] for=(field) { (label) }
-                textarea id=(field) rows=(rows) placeholder=(hint) spellcheck="false" autocapitalize="off" readonly[self.state.view().locks(lock)]
+                textarea id=(field) rows=(rows) wrap=[(which.series(&self.state.scenario().data).width() > 2).then_some("off")] placeholder=(hint) spellcheck="false" autocapitalize="off" readonly[self.state.view().locks(lock)]
                     aria-invalid=[error.map(|_| "true")] aria-describedby=[error.map(|_| format!("{field}-mistake"))]
                     data-input=(self.on(move |state, event| state.type_series(&which, &event.value))) {
                     // HTML drops a line break that comes first.

@@ -71,7 +71,7 @@ impl Page<'_> {
             @if self.state.goal_is_met() {
                 (feedback(true, html! { strong { "Goal reached." } }))
             } @else if player.revealed().is_some() {
-                p.aside { "You reached this goal earlier." }
+                p.aside { "The goal is not met now. What follows takes it as met." }
             } @else if player.shows_hint {
                 p.hint { (self.prose(&goal.hint, player)) " " (self.styled_button("link", "Read on anyway", Playground::give_up)) }
             } @else {

@@ -20,6 +20,9 @@ impl Page<'_> {
         html! {
             .heading { h2 { "Measurement " (grouped(row.index + 1)) " of " (grouped(rows)) } (self.starting_row(practice)) }
             (self.givens(&quiz.givens, context))
+            @if self.state.results.as_ref().is_some_and(|results| results.run.system.nonlinear().is_some()) {
+                p.aside { "Take integrals, and sums over many points, from the second hint. A list of members shows only the first few." }
+            }
             ol.tasks {
                 @for (index, item) in row.questions().enumerate() {
                     @let (is_open, mark) = (open == Some(item.quantity()), quiz.mark_of(item));
