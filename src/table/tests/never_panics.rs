@@ -51,6 +51,9 @@ proptest! {
 
     #[test]
     fn numbers_are_read_to_the_last_bit(text in "-?[0-9]{1,10}\\.[0-9]{1,10}") {
-        prop_assert_eq!(typed::number(&text.replace('.', ",")), text.parse().ok());
+        let (whole, fraction) = text.trim_start_matches('-').split_once('.').unwrap();
+        let could_be_thousands = whole.len() <= 3 && !whole.starts_with('0') && fraction.len() == 3;
+        prop_assert_eq!(typed::number(&text), text.parse().ok());
+        prop_assert_eq!(typed::number(&text.replace('.', ",")), text.parse().ok().filter(|_| !could_be_thousands));
     }
 }
