@@ -166,6 +166,7 @@ pub(super) fn type_companion(document: &mut Document, which: &Box, text: &str) {
 
 /// Replaces the readings. If they are an edit of the old ones, each row keeps its time, input and true value.
 pub(super) fn set_readings(document: &mut Document, readings: Series) {
+    let step = document.scenario.step_in_t();
     let Scenario { model, data, title, about, .. } = &mut document.scenario;
     let (old, new) = (data.rows(), readings.rows());
     let same =
@@ -186,7 +187,6 @@ pub(super) fn set_readings(document: &mut Document, readings: Series) {
             *series = Series::from_fn(new, series.width(), |row, column| series.get(source(row), column));
         }
     }
-    let step = model.dt.unwrap_or(1.0) * model.time_unit.unwrap_or(1.0);
     *data = Data { z: readings, simulation: None, ..data.with_rows(new, step) };
     if data.u.is_empty() {
         data.u = Series::from_fn(new, model.inputs(), |_, _| 0.0);

@@ -174,11 +174,8 @@ impl Results {
 
     /// The dt of a row.
     pub fn step_into(&self, row: usize) -> f64 {
-        let (timeline, model) = (&self.timeline, &self.scenario.model);
-        if timeline.data.t.rows() < 2 {
-            return model.dt.unwrap_or(1.0);
-        }
-        (timeline.time(row.max(1)) - timeline.time(row.max(1) - 1)) / model.time_unit.unwrap_or(1.0)
+        let (step, model) = (self.timeline.data.t.step_into(row), &self.scenario.model);
+        step.map_or(model.dt.unwrap_or(1.0), |step| step / model.time_unit.unwrap_or(1.0))
     }
 
     /// Which trace the series plot draws. The first is always that of `state`.

@@ -91,8 +91,7 @@ impl RowCells {
     fn value(&self, source: Source, row: usize) -> f64 {
         let times = &self.times.values;
         match source {
-            Source::Step if times.len() < 2 => self.default_step,
-            Source::Step => (times[row.max(1)] - times[row.max(1) - 1]) / self.unit,
+            Source::Step => self.times.step_into(row).map_or(self.default_step, |step| step / self.unit),
             Source::Time if times.is_empty() => (row + 1) as f64 * self.default_step,
             Source::Time => times[row] / self.unit,
             Source::Column(index) => self.columns.0[index].1.values[row],

@@ -64,6 +64,11 @@ impl Series {
         if column < self.width() && row < self.rows() { self.values[row * self.width() + column] } else { f64::NAN }
     }
 
+    /// For times: how long since the row before. The first row takes the second's, so it needs two rows.
+    pub fn step_into(&self, row: usize) -> Option<f64> {
+        Some(self.values.get(row.max(1))? - self.values[row.max(1) - 1])
+    }
+
     pub fn row(&self, row: usize) -> &[f64] {
         self.values.get(row * self.width()..(row + 1) * self.width()).unwrap_or_default()
     }
