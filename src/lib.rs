@@ -31,6 +31,7 @@ pub mod link;
 pub mod playground;
 pub mod plot;
 pub mod practice;
+pub mod results;
 pub mod scenario;
 pub mod task;
 pub mod view;

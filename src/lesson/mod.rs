@@ -25,6 +25,7 @@ pub use value::Value;
 use crate::error::{Error, Result};
 use crate::words::grouped;
 use outline::{Outline, Section};
+use stage::SetAttribute;
 
 pub const MAX_BYTES: usize = 200_000;
 pub const MAX_STEPS: usize = 60;
@@ -69,7 +70,7 @@ fn refusal(line: usize, message: impl AsRef<str>) -> Error {
 }
 
 impl Lesson {
-    pub fn read(source: &str) -> Result<Lesson> {
+    pub(crate) fn read_with(source: &str, set_attribute: SetAttribute) -> Result<Lesson> {
         if source.len() > MAX_BYTES {
             return Err(refusal(0, format!("A lesson can be at most {} bytes long.", grouped(MAX_BYTES))));
         }
@@ -77,7 +78,7 @@ impl Lesson {
         let (mut steps, mut stage) = (Vec::<Step>::new(), Stage::first()?);
         for chapter in chapters {
             stage.highlight.clear();
-            let opening = Part::read(chapter.opening, &mut stage)?;
+            let opening = Part::read(chapter.opening, &mut stage, set_attribute)?;
             let mut question = None;
             if let Some((block, after)) = chapter.question {
                 let asked = Question::read(&block, &stage)?;
@@ -87,7 +88,7 @@ impl Lesson {
                         "This would undo what the reader has just set. Start a new step.",
                     ));
                 }
-                question = Some((asked, Part::read(after, &mut stage)?));
+                question = Some((asked, Part::read(after, &mut stage, set_attribute)?));
             }
             let slug = unused_slug(&chapter.title, &steps);
             steps.push(Step { title: chapter.title, slug, opening, question });
@@ -103,8 +104,8 @@ impl Lesson {
 }
 
 impl Part {
-    fn read(section: Section, stage: &mut Stage) -> Result<Part> {
-        stage.change(&section.blocks)?;
+    fn read(section: Section, stage: &mut Stage, set_attribute: SetAttribute) -> Result<Part> {
+        stage.change(&section.blocks, set_attribute)?;
         Ok(Part { start: section.start, text: Text::read(section.events, stage)?, stage: stage.clone() })
     }
 }

@@ -3,8 +3,8 @@
 use super::block::{Block, Entry};
 use super::{Stage, Text, Value, on_line, refusal};
 use crate::error::Result;
-use crate::playground::Results;
 use crate::practice::{Fit, Written};
+use crate::results::Results;
 
 pub enum Question {
     Choice(Vec<Choice>),

@@ -7,8 +7,8 @@ use super::value::row_named;
 use super::{Value, on_line, refusal};
 use crate::error::{Error, Result};
 use crate::explain::Quantity;
-use crate::playground::{Document, Results, Tab};
-use crate::scenario::{Field, Panel, Scenario, View, example};
+use crate::results::Results;
+use crate::scenario::{Field, Panel, Scenario, Tab, View, example};
 use crate::words::{grouped, list, quoted};
 
 /// The preview runs every scenario in a lesson again at each key press.
@@ -47,6 +47,9 @@ const TERMS: [(&str, Quantity); 16] = [
     ("R", Quantity::Model(Field::R)),
 ];
 
+/// Sets one of the element's attributes, by its name in lower case. What those mean is the playground's business.
+pub(crate) type SetAttribute = fn(Scenario, &str, &str) -> Result<Scenario>;
+
 #[derive(Clone)]
 pub struct Stage {
     pub scenario: Scenario,
@@ -81,7 +84,7 @@ impl Stage {
         Ok(self.value(text)?.text(&self.results, self.row()))
     }
 
-    pub(super) fn change(&mut self, blocks: &[Block]) -> Result<()> {
+    pub(super) fn change(&mut self, blocks: &[Block], set_attribute: SetAttribute) -> Result<()> {
         let Some(last) = blocks.last() else { return Ok(()) };
         let (known, mut entries) = (SETTINGS.split(' ').collect::<Vec<_>>(), Vec::new());
         for block in blocks {
@@ -100,7 +103,7 @@ impl Stage {
             (entry.name == "calculation" || entry.name == "backward", entry.name == "measurement", rank(entry.name))
         });
         for entry in &entries {
-            self.set(entry).map_err(|error| on_line(entry.line, error))?;
+            self.set(entry, set_attribute).map_err(|error| on_line(entry.line, error))?;
         }
         if !self.has_run() {
             let blamed =
@@ -135,7 +138,7 @@ impl Stage {
         self.scenario = scenario;
     }
 
-    fn set(&mut self, &Entry { name, value, .. }: &Entry) -> Result<()> {
+    fn set(&mut self, &Entry { name, value, .. }: &Entry, set_attribute: SetAttribute) -> Result<()> {
         let words = || value.split([' ', ',']).filter(|word| !word.is_empty() && *word != "none");
         let rows = self.scenario.data.rows().saturating_add(self.scenario.forecast);
         let Scenario { view, model, .. } = &mut self.scenario;
@@ -170,11 +173,7 @@ impl Stage {
                     model.parameters.set(name, number.ok_or_else(unknown)?);
                 }
             }
-            _ => {
-                let mut document = Document::new(self.scenario.clone());
-                document.apply_attribute(&name.to_ascii_lowercase(), value)?;
-                self.scenario = document.scenario;
-            }
+            _ => self.scenario = set_attribute(self.scenario.clone(), &name.to_ascii_lowercase(), value)?,
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use pulldown_cmark::{Event, HeadingLevel, Parser, Tag, TagEnd};
 use super::outline::{Events, MARKDOWN};
 use super::{Stage, Value, latex, on_line};
 use crate::error::{Error, Result};
-use crate::playground::Results;
+use crate::results::Results;
 
 /// An author's own `<` is always escaped, so only this file can write the mark.
 const LIVE_MARK: &str = "<!--live-->";

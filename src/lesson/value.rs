@@ -5,7 +5,7 @@ use kalman_filter::{DMatrix, Gaussian, Record};
 use crate::error::{Error, Result};
 use crate::explain::Format;
 use crate::formula::{self, Formula, Meaning};
-use crate::playground::Results;
+use crate::results::Results;
 use crate::words::quoted;
 
 const NAMES: &str = "gain estimate error sigma prediction prediction_error previous_estimate previous_error reading \

@@ -5,7 +5,7 @@ use super::{Effect, Playground};
 use crate::jobs::Job;
 use crate::json::Named;
 use crate::plot::{Extent, Size};
-use crate::scenario::Field;
+use crate::scenario::{Field, Tab};
 
 #[derive(Default)]
 pub struct Screen {
@@ -56,17 +56,6 @@ pub enum Dialog {
     Symbols,
     Keys,
     Lesson,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Tab {
-    #[default]
-    Table,
-    Gain,
-    Check,
-    Fit,
-    Compare,
-    Simulate,
 }
 
 /// Text to copy or save.

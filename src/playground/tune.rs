@@ -7,7 +7,7 @@ use crate::analysis::{Baseline, Diagnosis, Fitted, Spreads, quiet_noise, with_no
 use crate::explain::Format;
 use crate::jobs::{Job, Reply, Request};
 use crate::plot::{Extent, Point};
-use crate::scenario::{Cell, Field, Scenario};
+use crate::scenario::{Cell, Field, Rival, Scenario};
 use crate::words::{capitalised, count, exact, list, significant};
 
 #[derive(Default)]
@@ -162,6 +162,13 @@ impl Playground {
             ),
             &[Offer::Undo],
         );
+    }
+
+    pub fn compare_with(&mut self, rivals: &[Rival], on: bool) {
+        self.change_plot(&|view| {
+            view.compare.retain(|rival| !rivals.contains(rival));
+            view.compare.extend(rivals.iter().filter(|_| on));
+        });
     }
 
     pub fn toggle_pin(&mut self) {

@@ -1,7 +1,7 @@
 //! One measurement's calculations, as things to be worked out.
 
 use crate::explain::{Calculation, Card, Equation, Expr, Quantity, Term, forward_cards};
-use crate::playground::Results;
+use crate::results::Results;
 
 /// Measurements in one sitting.
 pub const MOST_ROWS: usize = 200;

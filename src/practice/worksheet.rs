@@ -6,7 +6,7 @@ use super::{Exercise, Row, changes_by_row};
 use crate::error::{Error, Result};
 use crate::explain::{Context, Format, Math, Quantity, Term};
 use crate::export::handout;
-use crate::playground::Results;
+use crate::results::Results;
 use crate::scenario::View;
 
 pub const MOST_VARIANTS: usize = 500;

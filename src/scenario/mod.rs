@@ -35,7 +35,7 @@ pub use series::Series;
 pub(crate) use simulation::World;
 pub use simulation::{Noise, Simulation};
 pub use template::{Shape, Template};
-pub use view::{Notation, Panel, Rival, Theme, View};
+pub use view::{Notation, Panel, Rival, Tab, Theme, View};
 
 use kalman_filter::{Keep, Run};
 use serde::{Deserialize, Serialize};

@@ -122,6 +122,18 @@ pub enum Panel {
     Details,
 }
 
+/// Of [`Panel::Details`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tab {
+    #[default]
+    Table,
+    Gain,
+    Check,
+    Fit,
+    Compare,
+    Simulate,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "describe", derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(rename_all = "lowercase")]

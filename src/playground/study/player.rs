@@ -5,8 +5,7 @@ use std::rc::Rc;
 
 use crate::error::Result;
 use crate::json;
-use crate::lesson::COURSE;
-use crate::lesson::{Address, Feedback, Lesson, Part, Progress, Question, Source, Step};
+use crate::lesson::{Address, COURSE, Feedback, Lesson, Part, Progress, Question, Source, Step};
 use crate::playground::{Document, Effect, Playground};
 use crate::scenario::Panel;
 use crate::words::quoted;
@@ -33,6 +32,16 @@ struct Report<'a> {
     /// Only when an answer was just given.
     correct: Option<bool>,
     finished: bool,
+}
+
+impl Lesson {
+    /// Its `playground` blocks mean what the element's attributes do.
+    pub fn read(source: &str) -> Result<Lesson> {
+        Lesson::read_with(source, |scenario, name, value| {
+            let mut document = Document::new(scenario);
+            document.apply_attribute(name, value).map(|()| document.scenario)
+        })
+    }
 }
 
 impl Player {

@@ -1,6 +1,6 @@
 //! The same scenario under other filters, or with no readings at all, for comparison.
 
-use super::{Playground, Results};
+use super::Results;
 use crate::error::Result;
 use crate::scenario::{Filter, Grid, Rival, Scenario, Series};
 
@@ -65,14 +65,5 @@ impl Results {
             }
         }
         (rows > 0.0).then(|| Score { miss: (squares / rows).sqrt(), coverage: inside / rows })
-    }
-}
-
-impl Playground {
-    pub fn compare_with(&mut self, rivals: &[Rival], on: bool) {
-        self.change_plot(&|view| {
-            view.compare.retain(|rival| !rivals.contains(rival));
-            view.compare.extend(rivals.iter().filter(|_| on));
-        });
     }
 }

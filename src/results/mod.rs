@@ -1,10 +1,13 @@
 //! A run, with what the page needs of it.
 
+mod rivals;
+
+pub use rivals::{Compared, Score};
+
 use kalman_filter::{Fault, Keep, Probe, Record, Replay, Run, Smoother, Target, Trace};
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use super::Compared;
 use crate::error::{Error, Result};
 use crate::explain::Context;
 use crate::plot::{Bucket, Extent, Point, Timeline, buckets};
@@ -65,7 +68,7 @@ pub struct Results {
 }
 
 impl Results {
-    pub(super) fn start(scenario: &Scenario) -> Result<Results> {
+    pub(crate) fn start(scenario: &Scenario) -> Result<Results> {
         let system = scenario.system()?;
         let subjects = Subject::all(scenario);
         let subject =
@@ -109,7 +112,7 @@ impl Results {
     }
 
     /// One block of the filter, or of the smoother after it. Returns whether all is done.
-    pub(super) fn advance(&mut self) -> Result<bool> {
+    pub(crate) fn advance(&mut self) -> Result<bool> {
         if !cfg!(feature = "stepping-only") && self.compared.iter_mut().any(Compared::advance) {
             return Ok(false);
         }
@@ -159,7 +162,7 @@ impl Results {
         self.fixes.get_or_init(|| (0..rows).map(|row| fix(row).unwrap_or([f64::NAN; 2])).collect())
     }
 
-    pub(super) fn progress(&self) -> f64 {
+    pub(crate) fn progress(&self) -> f64 {
         let forward = self.run.rows_done() as f64 / self.rows().max(1) as f64;
         if self.scenario.view.smooth {
             0.2 * forward + 0.8 * self.smoother.as_ref().map_or(0.0, Smoother::progress)
