@@ -1,15 +1,14 @@
 // The snippets of docs/embedding.md, run as they are written, in the real hosts.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { test } from "node:test";
 import { installPackage } from "../api/install.js";
 import { Playground, inEachBrowser, serve } from "./harness.js";
+import { snippet } from "./snippet.js";
 
 const files = await serve({ prefix: "/kalman/" });
-const guide = readFileSync("docs/embedding.md", "utf8").replaceAll("https://example.org/kalman/", files.url);
-const snippet = (heading) => guide.split(`# ${heading}\n`)[1].match(/^```\w+\n(.*?)^```/ms)[1];
 const hosted = async (html) => (await serve({ pages: { "/index.html": `<!doctype html>${html}` } })).url;
 const GAIN = "=2/(2+4) =1/3≈0.333";
 
@@ -20,14 +19,14 @@ function write(path, text) {
 }
 
 write("mkdocs/mkdocs.yml", "site_name: Course\ntheme: { name: mkdocs, highlightjs: false }\n");
-write("mkdocs/docs/index.md", snippet("MkDocs"));
+write("mkdocs/docs/index.md", snippet("embedding", "MkDocs", files.url));
 execFileSync("mkdocs", ["build", "--quiet"], { cwd: join(project, "mkdocs") });
 
 cpSync("node_modules/reveal.js/dist", join(project, "deck"), { recursive: true });
 write(
   "deck/index.html",
   `<!doctype html><link rel="stylesheet" href="reveal.css">
-  <div class="reveal"><div class="slides"><section>Title</section>${snippet("reveal.js")}<section>End</section></div></div>
+  <div class="reveal"><div class="slides"><section>Title</section>${snippet("embedding", "reveal.js", files.url)}<section>End</section></div></div>
   <script src="reveal.js"></script><script>Reveal.initialize({ transition: "none" })</script>`,
 );
 
@@ -40,8 +39,8 @@ inEachBrowser("the embedding guide", ({ open, newTab }) => {
   const built = async (t, folder) => open(t, (await serve({ folder: join(project, folder) })).url);
 
   test("the element, by attributes, by inline JSON and by script", async (t) => {
-    const playground = await open(t, await hosted(snippet("The element") + snippet("The scenario")));
-    await playground.tab.evaluate(`(async () => { ${snippet("Scripts")} })()`);
+    const playground = await open(t, await hosted(snippet("embedding", "The element", files.url) + snippet("embedding", "The scenario")));
+    await playground.tab.evaluate(`(async () => { ${snippet("embedding", "Scripts")} })()`);
     assert.deepEqual([await playground.tab.title(), await playground.position()], ["Row 2", "2 of 4"]);
     assert.match(await playground.working(), /70\.5$/);
     const inline = await Playground.in(playground.tab, "kalman-playground:last-of-type");
@@ -79,7 +78,7 @@ inEachBrowser("the embedding guide", ({ open, newTab }) => {
   test("an iframe resizes, has no scrollbar of its own, and obeys its parent", async (t) => {
     const tab = await newTab(t);
     const canvas = `<script>addEventListener("message", ({ data }) => data.subject === "lti.frameResize" && (window.asked = data.height))</script>`;
-    await tab.goto(await hosted(canvas + snippet("An iframe")));
+    await tab.goto(await hosted(canvas + snippet("embedding", "An iframe", files.url)));
     await tab.waitForFunction(() => document.title === "70.4" && window.asked > 600 && Number(document.querySelector("iframe").height) === window.asked);
     const frame = await tab.waitForFrame((frame) => frame.url().includes("?embed"));
     await frame.waitForFunction(() => document.documentElement.scrollHeight <= innerHeight);

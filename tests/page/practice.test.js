@@ -1,12 +1,10 @@
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
-import { join } from "node:path";
 import { test } from "node:test";
 import { assertAccessible } from "./axe.js";
-import { inEachBrowser, project, serve } from "./harness.js";
+import { inEachBrowser, serve } from "./harness.js";
+import { snippet } from "./snippet.js";
 
-const guide = await readFile(join(project, "docs/practice.md"), "utf8");
-const embed = guide.match(/```html\n(.*?)```/s)[1].replace("https://example.org/kalman/", "");
+const embed = snippet("practice", "Embedding");
 const site = await serve({ pages: { "/course.html": `<!doctype html><title>Course</title>${embed}` } });
 
 async function enter(playground, ...cells) {

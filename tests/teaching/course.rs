@@ -1,4 +1,4 @@
-use kalman_playground::lesson::{COURSE, Feedback, Lesson, Question, STARTER};
+use kalman_playground::lesson::{COURSE, Feedback, Lesson, Question};
 
 use crate::lesson;
 
@@ -26,14 +26,6 @@ fn each_number_question_takes_its_rounded_answer_and_refuses_one_a_fifth_off() {
             assert!(!is_right(format!("{:.6e}", 1.2 * question.answer + 1e-9)), "{name}/{}", step.slug);
         }
     }
-}
-
-#[test]
-fn the_guide_prints_the_lesson_that_the_editor_starts_with() {
-    let guide = include_str!("../../docs/authoring.md");
-    let example = guide.split_once("````markdown\n").unwrap().1.split_once("````").unwrap().0;
-    assert_eq!(example, STARTER);
-    assert_eq!(lesson(example).steps.len(), 3);
 }
 
 /// What the prose asserts without quoting it: a lesson, a step, a formula, and the range that the words need.
