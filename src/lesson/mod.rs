@@ -29,6 +29,8 @@ use stage::SetAttribute;
 
 pub const MAX_BYTES: usize = 200_000;
 pub const MAX_STEPS: usize = 60;
+/// Turkish İ leaves this behind in lower case, and a link keeps only letters.
+const DOT_ABOVE: char = '\u{307}';
 
 pub struct Lesson {
     pub title: String,
@@ -112,11 +114,11 @@ impl Part {
 
 fn slug(title: &str) -> String {
     let words: Vec<&str> = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    if words.is_empty() { "step".into() } else { words.join("-").to_lowercase() }
+    if words.is_empty() { "step".into() } else { words.join("-").to_lowercase().replace(DOT_ABOVE, "") }
 }
 
 fn unused_slug(title: &str, earlier: &[Step]) -> String {
     let plain = slug(title);
-    let candidates = (1..).map(|count| if count == 1 { plain.clone() } else { format!("{plain}-{count}") });
-    candidates.into_iter().find(|slug| earlier.iter().all(|step| step.slug != *slug)).unwrap_or_default()
+    let mut candidates = (1..).map(|count| if count == 1 { plain.clone() } else { format!("{plain}-{count}") });
+    candidates.find(|slug| earlier.iter().all(|step| step.slug != *slug)).unwrap_or_default()
 }

@@ -5,6 +5,7 @@ use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag};
 use super::block::Block;
 use super::{MAX_STEPS, refusal};
 use crate::error::Result;
+use crate::words::quoted;
 
 const MAX_NESTING: usize = 20;
 pub const MARKDOWN: Options = Options::ENABLE_MATH.union(Options::ENABLE_TABLES);
@@ -47,6 +48,15 @@ impl<'a> Outline<'a> {
                 return Err(refusal(
                     line,
                     format!("Lists, quotations and emphasis can nest at most {MAX_NESTING} deep."),
+                ));
+            }
+            // A question there would otherwise be shown as code, answer and all.
+            if depth > 1
+                && matches!(&event, Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(kind))) if !is_code(kind))
+            {
+                return Err(refusal(
+                    line,
+                    "Only ordinary code can be in a list or a quotation. Start this block at the margin.",
                 ));
             }
             element.push((line, event));
@@ -96,11 +106,9 @@ impl<'a> Outline<'a> {
                 self.open_section().unwrap_or(introduction).blocks.push(block(&kind))
             }
             // A misspelt question would otherwise be shown as code, answer and all.
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(kind)))
-                if !kind.is_empty() && !LANGUAGES.contains(&&*kind.to_ascii_lowercase()) =>
-            {
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(kind))) if !is_code(&kind) => {
                 let advice = "Use playground, scenario, choice, number or goal, or no name for ordinary code.";
-                return Err(refusal(line, format!("{} is not a kind of block. {advice}", crate::words::quoted(&kind))));
+                return Err(refusal(line, format!("{} is not a kind of block. {advice}", quoted(&kind))));
             }
             _ => self.open_section().unwrap_or(introduction).events.extend(element),
         }
@@ -113,23 +121,11 @@ impl<'a> Outline<'a> {
     }
 }
 
-/// Names that mark a block as ordinary code.
-const LANGUAGES: [&str; 14] = [
-    "c",
-    "cpp",
-    "csv",
-    "javascript",
-    "js",
-    "json",
-    "julia",
-    "latex",
-    "markdown",
-    "matlab",
-    "python",
-    "r",
-    "rust",
-    "text",
-];
+/// Whether a block with this name is ordinary code.
+fn is_code(kind: &str) -> bool {
+    let languages = "c cpp csv javascript js json julia latex markdown matlab python r rust text";
+    kind.is_empty() || languages.split(' ').any(|language| language.eq_ignore_ascii_case(kind))
+}
 
 fn plain(events: &Events) -> String {
     let texts = events.iter().filter_map(|(_, event)| match event {

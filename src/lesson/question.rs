@@ -87,6 +87,9 @@ impl NumberQuestion {
             foreseen: Vec::new(),
             otherwise: Text::inline(otherwise.value, otherwise.line, stage)?,
         };
+        if !question.answer.is_finite() {
+            return Err(refusal(answer.line, "With these numbers, the answer is infinite."));
+        }
         for entry in named("wrong") {
             let (formula, reason) = with_reason(entry, stage)?;
             let wrong = number(formula, entry.line)?;

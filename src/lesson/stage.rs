@@ -7,7 +7,7 @@ use super::value::row_named;
 use super::{Value, on_line, refusal};
 use crate::error::{Error, Result};
 use crate::explain::Quantity;
-use crate::results::Results;
+use crate::results::{Results, Subject};
 use crate::scenario::{Field, Panel, Scenario, Tab, View, example};
 use crate::words::{grouped, list, quoted};
 
@@ -18,6 +18,8 @@ const MAX_STATES: usize = 12;
 /// All but the first five are also the element's attributes.
 const SETTINGS: &str = "example parameters highlight tab backward measurements inputs times truth x0 P0 A B H Q R start \
     gate forecast filter members compare label measurement calculation digits fractions smooth plot notation symbols panels settings locked";
+
+const SWITCH: [(&str, bool); 2] = [("true", true), ("false", false)];
 
 const TABS: [(&str, Tab); 6] = [
     ("table", Tab::Table),
@@ -111,6 +113,11 @@ impl Stage {
             self.results = run(&self.scenario)
                 .map_err(|error| refusal(blamed(&error).map_or(last.line, |entry| entry.line), error.message))?;
         }
+        for entry in entries.iter().filter(|entry| entry.name == "plot") {
+            let subjects = Subject::all(&self.scenario);
+            let known: Vec<_> = subjects.iter().map(|(_, name)| (name.as_str(), ())).collect();
+            one_of(&known, entry.value).map_err(|error| on_line(entry.line, error))?;
+        }
         // New readings may end before the row that an earlier step chose.
         self.scenario.view.measurement = self.scenario.view.measurement.map(|number| number.min(self.results.rows()));
         Ok(())
@@ -146,7 +153,9 @@ impl Stage {
             "example" => self.load(example(value)?),
             "highlight" => self.highlight = words().map(|word| one_of(&TERMS, word)).collect::<Result<_>>()?,
             "tab" => self.tab = one_of(&TABS, value)?,
-            "backward" => view.backward = value != "false",
+            "backward" => view.backward = one_of(&SWITCH, value)?,
+            "smooth" => view.smooth = one_of(&SWITCH, value)?,
+            "fractions" => view.fractions = Some(one_of(&SWITCH, value)?),
             "gate" if value == "none" => self.scenario.gate = None,
             "compare" if value == "none" => view.compare.clear(),
             "panels" if value == "none" => view.panels = Some(Vec::new()),

@@ -4,7 +4,7 @@ use maud::{Markup, PreEscaped, html};
 use pulldown_cmark::{Event, HeadingLevel, Parser, Tag, TagEnd};
 
 use super::outline::{Events, MARKDOWN};
-use super::{Stage, Value, latex, on_line};
+use super::{Stage, Value, latex, on_line, refusal};
 use crate::error::{Error, Result};
 use crate::results::Results;
 
@@ -20,14 +20,23 @@ pub struct Text {
 
 impl Text {
     pub(super) fn read(events: Events, stage: &Stage) -> Result<Text> {
-        let (mut text, mut safe, mut in_comment) = (Text::default(), Vec::new(), false);
+        let (mut text, mut safe, mut open_comment) = (Text::default(), Vec::new(), None);
         for (line, event) in events {
             match event {
-                Event::Html(html) | Event::InlineHtml(html) if in_comment || html.trim_start().starts_with("<!--") => {
-                    in_comment = !html.contains("-->")
+                Event::Html(html) | Event::InlineHtml(html)
+                    if open_comment.is_some() || html.trim_start().starts_with("<!--") =>
+                {
+                    // Markdown counts the rest of such a line as HTML, so it would vanish with the comment.
+                    if html.rsplit_once("-->").is_some_and(|(_, rest)| !rest.trim().is_empty()) {
+                        return Err(refusal(line, "Start a new line after this comment."));
+                    }
+                    open_comment = open_comment.or(Some(line)).filter(|_| !html.contains("-->"));
                 }
                 event => safe.extend(text.translate(event, stage).map_err(|error| on_line(line, error))?),
             }
+        }
+        if let Some(line) = open_comment {
+            return Err(refusal(line, "This comment is not closed. End it with -->."));
         }
         pulldown_cmark::html::push_html(&mut text.html, safe.into_iter());
         Ok(text)

@@ -120,25 +120,24 @@ fn look_up(name: &str, results: &Results, record: &Record) -> Option<f64> {
 
 /// For the state on the plot.
 fn over_the_run(name: &str, results: &Results) -> Option<f64> {
-    let (data, trace, rows) = (&results.timeline.data, results.trace(0), 0..results.rows());
-    let off = |row: usize, guess: f64| guess - data.truth_at(row, results.state);
+    let (data, model, state, rows) =
+        (&results.timeline.data, &results.scenario.model, results.state, 0..results.rows());
+    let off = |row: usize, guess: f64| model.distance(state, guess, data.truth_at(row, state));
     let miss = |guess: &dyn Fn(usize) -> f64| mean(rows.clone().map(|row| off(row, guess(row)).powi(2))).sqrt();
-    let covered = |row: usize| match off(row, trace.mean[row]).abs() {
-        distance if distance.is_nan() => distance,
-        distance => f64::from(distance <= 2.0 * trace.variance[row].sqrt()),
-    };
     let surprise =
         |row| Some(results.record(row)?.correction.as_ref().filter(|c| c.innovation.is_determined())?.surprise);
     Some(match name {
         "log_likelihood" => results.run.output.log_likelihood,
         "mean_surprise" => mean(rows.clone().filter_map(surprise)),
-        "miss" => miss(&|row| trace.mean[row]),
-        "reading_miss" => miss(&|row| data.z.get(row, results.sensor)),
+        "miss" => results.score()?.miss,
+        "reading_miss" if model.state_read_by(results.sensor) == Some(state) => {
+            miss(&|row| data.z.get(row, results.sensor))
+        }
         "smoothed_miss" => {
             let smoothed = results.smoother.as_ref()?.output.traces.first()?;
             miss(&|row| smoothed.mean[row])
         }
-        "coverage" => 100.0 * mean(rows.clone().map(covered)),
+        "coverage" => 100.0 * results.score()?.coverage,
         _ => return None,
     })
 }

@@ -55,6 +55,13 @@ fn a_mistake_names_its_line() {
         ("```goal\nreach: gain < 1\nhint: None.\n```", 4, "before the reader"),
         ("```choice\nright: Yes\n```\n```choice\nright: Yes\n```", 6, "step of its own"),
         ("One\n$\\frac{1}$", 4, "cannot be read"),
+        ("```playground\nsmooth: off\n```", 4, "true or false"),
+        ("```playground\nexample: car\nplot: speeed\n```", 5, "“speeed” should be"),
+        ("```playground\nexample: radar\n```\n`= reading_miss`", 6, "no value"),
+        ("```number\nanswer: 1 / Q\notherwise: No.\n```", 4, "infinite"),
+        ("- Which?\n\n  ```choice\n  right: This\n  ```", 5, "at the margin"),
+        ("<!-- To do --> The gain is a third.", 3, "new line"),
+        ("Fine.\n\n<!-- To do\n\n## Swallowed", 5, "not closed"),
         ("# Another", 3, "one title"),
         (&">".repeat(5000), 3, "20 deep"),
         (&format!("${}x{}$", "{".repeat(40), "}".repeat(40)), 3, "30 deep"),
@@ -111,6 +118,21 @@ fn a_link_survives_mail_and_a_damaged_one_says_so() {
     assert!(Address::read("v2.abc").unwrap_err().message.contains("newer"));
     let bomb = Address { source: Source::Text(" ".repeat(10 * MAX_BYTES)), step: String::new() };
     assert!(Address::read(&bomb.fragment()).is_err());
+}
+
+#[test]
+fn a_link_reaches_a_step_whatever_its_letters() {
+    let lesson = lesson("# Ders\n## Giriş\n## İlk adım");
+    let link = Address { source: Source::Course(0), step: lesson.steps[1].slug.clone() }.fragment();
+    assert_eq!(lesson.find(&Address::read(&format!("#{link}")).unwrap().step), Some(1));
+}
+
+#[test]
+fn an_angle_misses_by_the_short_way_round() {
+    let model = r#"{"A": 1, "H": 1, "Q": 0, "R": 1, "x0": 3, "P0": 1, "angles": {"states": [0], "measurements": [0]}}"#;
+    let block = format!("```scenario\n{{\"model\": {model}, \"data\": {{\"z\": [3], \"truth\": [-3]}}}}\n```\n");
+    // 2π − 6, which is well within 2σ = √2.
+    assert_eq!(shown(&format!("{block}`= miss` `= reading_miss` `= coverage`")), "0.283 0.283 100");
 }
 
 #[test]
