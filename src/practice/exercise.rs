@@ -60,7 +60,8 @@ fn grid(rows: &[&[f64]]) -> Grid {
 impl Exercise {
     /// `kind/number`, as it follows `#exercise=` in a link. The number is 1 if left out.
     pub fn read(text: &str) -> Result<Exercise> {
-        let (kind, number) = text.trim().trim_end_matches('.').split_once('/').unwrap_or((text.trim(), "1"));
+        let address = text.trim().trim_end_matches('.');
+        let (kind, number) = address.split_once('/').unwrap_or((address, "1"));
         let kind = Kind::ALL.into_iter().find(|known| known.key() == kind);
         kind.zip(number.parse().ok()).map(|(kind, number)| Exercise { kind, number }).ok_or_else(|| {
             let kinds = list(&Kind::ALL.map(Kind::key), "or");

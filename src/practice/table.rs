@@ -49,9 +49,13 @@ fn is_blank(cell: &str) -> bool {
 
 /// Brackets and the signs inside them separate a matrix's entries.
 fn cells(line: &str) -> Vec<&str> {
-    let line = line.trim_matches([' ', '|', '\r']);
+    let line = line.trim_matches([' ', '\r']);
+    // Only the outer bars, since the first or the last cell may be blank.
+    let line = line.strip_prefix('|').unwrap_or(line);
+    let line = line.strip_suffix('|').unwrap_or(line);
     let is_matrix_sign = |c: char| "[](),;|".contains(c) || c.is_whitespace();
-    let is_decimal_comma = !line.contains('.') && !line.contains(", ") && line.contains(' ');
+    let joins_fractions = line.split(' ').any(|word| word.contains(',') && word.contains('/'));
+    let is_decimal_comma = !line.contains('.') && !line.contains(", ") && line.contains(' ') && !joins_fractions;
     match ['\t', '|', ';'].into_iter().find(|&separator| line.contains(separator)) {
         _ if line.contains('[') => line.split(is_matrix_sign).filter(|cell| !cell.is_empty()).collect(),
         Some(separator) => line.split(separator).map(str::trim).collect(),
@@ -79,11 +83,12 @@ fn quantity_headed(heading: &str) -> Option<Quantity> {
     let is_error = has(&["err", "var"]) || ["p", "pk", "e", "eest", "epred", "s"].contains(&letters.as_str());
     let pick = |mean, error| Some(if is_error { error } else { mean });
     match letters.as_str() {
-        _ if has(&["pred", "prior", "⁻", "|k-1", "its error"]) || heading.ends_with('-') => {
+        _ if has(&["pred", "prior", "⁻", "|k-1", "|ₖ₋₁", "its error"]) || heading.ends_with(['-', '−']) => {
             pick(Prediction, PredictionError)
         }
-        _ if has(&["mea", "read", "prev", "-1", "−1", "true", "sigma", "σ"]) => None,
-        "gain" | "kalman" | "k" | "kg" | "kk" => Some(Gain),
+        _ if has(&["mea", "read", "prev", "-1", "−1", "₋₁", "true", "sigma", "σ", "stamp"]) => None,
+        _ if has(&["gain"]) => Some(Gain),
+        "k" | "kg" | "kk" => Some(Gain),
         "y" | "s" => pick(Innovation, InnovationError),
         _ if has(&["innov", "diff"]) => pick(Innovation, InnovationError),
         _ if is_error || has(&["est"]) || letters.starts_with('x') => pick(Estimate, Error),

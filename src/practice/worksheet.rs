@@ -7,7 +7,8 @@ use crate::error::{Error, Result};
 use crate::explain::{Context, Format, Math, Quantity, Term};
 use crate::export::handout;
 use crate::results::Results;
-use crate::scenario::View;
+use crate::scenario::{Field, View};
+use crate::words::capitalised;
 
 pub const MOST_VARIANTS: usize = 500;
 
@@ -67,11 +68,11 @@ impl Sheet {
             ul.paired {
                 @for term in givens {
                     @let (name, quantity) = match term.quantity {
-                        Quantity::PreviousEstimate => ("initial estimate", Quantity::Model(crate::scenario::Field::X0)),
-                        Quantity::PreviousError => ("error in initial estimate", Quantity::Model(crate::scenario::Field::P0)),
+                        Quantity::PreviousEstimate => ("initial estimate", Quantity::Model(Field::X0)),
+                        Quantity::PreviousError => ("error in initial estimate", Quantity::Model(Field::P0)),
                         other => (other.name(), other),
                     };
-                    li { (crate::words::capitalised(name)) ": " math { (self.symbol(quantity).mathml(false)) mo { "=" } (self.numbers(term)) } }
+                    li { (capitalised(name)) ": " math { (self.symbol(quantity).mathml(false)) mo { "=" } (self.numbers(term)) } }
                 }
             }
         }
@@ -82,7 +83,7 @@ impl Sheet {
             ol.paired {
                 @for item in self.rows.iter().take(1).flat_map(Row::questions) {
                     li {
-                        (crate::words::capitalised(item.quantity().name())) ": "
+                        (capitalised(item.quantity().name())) ": "
                         math displaystyle="true" { (self.symbol(item.quantity()).mathml(false)) mo { "=" } (item.equation.formula.symbols(&self.context.letters).mathml(false)) }
                     }
                 }

@@ -75,3 +75,25 @@ fn an_edit_to_the_model_starts_the_practice_again() {
         assert_eq!(quiz(&state).score(), (1, 1));
     }
 }
+
+#[test]
+fn a_reload_keeps_the_answers_and_the_count_of_wrong_ones() {
+    let mut state = playground("temperature");
+    state.open_practice(Mode::Steps);
+    state.finish_work();
+    for gain in ["2/3", "1/3"] {
+        state.type_result(0, gain);
+        state.submit_result();
+    }
+    let mut next = crate::reloaded(&mut state);
+    next.open_practice(Mode::Steps);
+    next.finish_work();
+    assert_eq!((quiz(&next).score(), quiz(&next).wrong_tries), ((1, 1), 1));
+}
+
+#[test]
+fn a_link_to_an_exercise_can_end_a_sentence() {
+    for (address, number) in [("moving/3.", 3), ("moving.", 1)] {
+        assert_eq!(Exercise::read(address), Ok(Exercise { kind: Kind::Moving, number }));
+    }
+}

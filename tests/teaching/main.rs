@@ -8,7 +8,7 @@ mod player;
 mod student;
 
 use kalman_playground::lesson::{Lesson, Part};
-use kalman_playground::playground::Playground;
+use kalman_playground::playground::{Effect, Playground};
 use kalman_playground::scenario::example;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -29,4 +29,15 @@ fn playground(name: &str) -> Playground {
     let mut playground = Playground::new(example(name).unwrap());
     playground.finish_work();
     playground
+}
+
+/// A new visit, with whatever this one asked the browser to keep.
+fn reloaded(state: &mut Playground) -> Playground {
+    let mut next = playground("temperature");
+    for effect in state.take_effects() {
+        if let Effect::Keep { key, text } = effect {
+            next.recall(&key, text);
+        }
+    }
+    next
 }

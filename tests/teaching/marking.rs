@@ -148,11 +148,15 @@ fn tables_are_read_as_people_write_them() {
         "t\tMEA\tE_MEA\tEST t-1\tKG\tEST\tE_EST\n0\t\t\t\t\t68\t2\n1\t75\t4\t68\t0.33\t70.31\t1.34\n2\t71\t4\t70.31\t0.25\t70.48\t1.01",
         "| k | z | P | x̂ | K |\n|---|---|---|---|---|\n| 1 | 75 | 1.34 | 70.31 | 0.33 |\n| 2 | 71 | 1.01 | 70.48 | 0.25 |",
         "Reading, Kalman gain, Estimate, Error in estimate, σ\n75, 0.33, 70.31, 1.34, 1.16\n71, 0.25, 70.48, 1.01, 1",
+        "Timestamp,Kalman gain,Kalman estimate,Kalman error\n9,0.33,70.31,1.34\n10,0.25,70.48,1.01",
+        "| K | x | P | Notes |\n|---|---|---|---|\n| 0.33 | 70.31 | 1.34 | |\n| 0.25 | 70.48 | 1.01 | done |",
     ] {
         assert_eq!(verdicts("temperature", table), [Rounded, Carried, Carried, Exact, Carried, Carried], "{table}");
     }
     // 0 + 4 and 4 + 0.5, then 4.5 / 13.5, 4 + 1.5 / 3, and two thirds of 4.5.
     assert_eq!(verdicts("boat", "4 4.5 1/3 4.5 3"), vec![Exact; 5]);
+    assert_eq!(verdicts("boat", "x−\tP−\tK\tx\tP\n4\t4.5\t1/3\t4.5\t3"), vec![Exact; 5]);
+    assert_eq!(verdicts("temperature", "1/3,70 1/3,4/3"), vec![Exact; 3]);
     // No reading until the eighth hour: 0.98 × 0.9, and 0.98² × 0.04 + 0.0004.
     assert_eq!(verdicts("river", "- 0.882 0.038816"), [Exact, Exact]);
     assert_eq!(verdicts("river", "0.882 0.0388"), [Exact, Rounded]);

@@ -1,8 +1,8 @@
 use kalman_playground::lesson::{STARTER, Source};
-use kalman_playground::playground::{Effect, Playground};
-use kalman_playground::scenario::Field;
+use kalman_playground::playground::Playground;
+use kalman_playground::scenario::{Field, Theme};
 
-use crate::playground;
+use crate::{playground, reloaded};
 
 fn edited() -> Playground {
     let mut state = playground("temperature");
@@ -10,17 +10,6 @@ fn edited() -> Playground {
     state.finish_work();
     state.go_to(3, Some(1), false);
     state
-}
-
-/// A new visit, with whatever this one asked the browser to keep.
-fn reloaded(state: &mut Playground) -> Playground {
-    let mut next = playground("temperature");
-    for effect in state.take_effects() {
-        if let Effect::Keep { key, text } = effect {
-            next.recall(&key, text);
-        }
-    }
-    next
 }
 
 #[test]
@@ -85,4 +74,13 @@ fn a_new_draft_never_replaces_an_edited_one() {
     assert_eq!(next.drafts(), [(1, "Mine".into()), (2, "Weighing a parcel".into())]);
     next.open_lesson(Source::Draft(1));
     assert_eq!(next.editor().unwrap().mistake.as_ref().unwrap().row, Some(2));
+}
+
+#[test]
+fn a_theme_chosen_in_a_lesson_outlasts_it() {
+    let mut state = edited();
+    state.open_lesson(Source::Course(0));
+    state.change_view(&|view| view.theme = Theme::Dark);
+    state.leave_study();
+    assert_eq!(state.view().theme, Theme::Dark);
 }

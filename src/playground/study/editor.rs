@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 use crate::json;
 use crate::lesson::{Draft, Lesson, Progress, Source, title_of};
 use crate::playground::{Document, Effect, Playground};
+use crate::scenario::{Panel, example};
 
 pub struct Editor {
     pub(super) id: u32,
@@ -42,10 +43,9 @@ impl Playground {
         self.borrow_playground();
         self.study.editor = Some(Editor { id, text, mistake: None, asks_to_discard: false });
         // Until there is something to preview, the playground shows no panel but the menus.
-        let mut blank = Document::new(crate::scenario::example("temperature")?);
+        let mut blank = Document::new(example("temperature")?);
         blank.scenario.view.keep_preferences(self.view());
-        blank.scenario.view.panels =
-            Some(self.study.has_header.then_some(crate::scenario::Panel::Header).into_iter().collect());
+        blank.scenario.view.panels = Some(self.study.has_header.then_some(Panel::Header).into_iter().collect());
         self.show(blank);
         self.preview(0);
         self.emit(Effect::Address(self.address()));

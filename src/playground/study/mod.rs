@@ -17,7 +17,7 @@ use crate::error::Result;
 use crate::json::{self, Named};
 use crate::lesson::{Address, Source};
 use crate::practice::Exercise;
-use crate::scenario::Panel;
+use crate::scenario::{Panel, View};
 
 /// The element's attributes that open a lesson or practice.
 const ATTRIBUTES: [&str; 3] = ["lesson", "exercise", "practice"];
@@ -163,7 +163,11 @@ impl Playground {
     pub fn leave_study(&mut self) {
         (self.study.player, self.study.editor, self.study.practice) = (None, None, None);
         if let Some(own) = self.study.own_work.take() {
-            self.change_places(*own);
+            let View { theme, projector, .. } = *self.change_places(*own).view();
+            // These were chosen for the room, not for the lesson.
+            if (theme, projector) != (self.view().theme, self.view().projector) {
+                self.change_view(&|view| (view.theme, view.projector) = (theme, projector));
+            }
             self.diagnose_if_shown();
             self.emit(Effect::Announce("Back to your own work.".into()));
         }

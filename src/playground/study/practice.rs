@@ -38,13 +38,15 @@ pub struct Practice {
 }
 
 /// A quiz as the browser keeps it. This is a stored format: what version 1 wrote must always open.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct KeptAnswers {
     version: u32,
     /// Tells whether the scenario is still the one that was answered.
     fingerprint: u32,
     first: usize,
     history: Vec<Vec<String>>,
+    #[serde(default)]
+    wrong_tries: usize,
 }
 
 fn fingerprint(results: &Results) -> u32 {
@@ -135,13 +137,14 @@ impl Playground {
         }
         let kept =
             self.kept::<KeptAnswers>(&practice.key("answers")).filter(|kept| kept.fingerprint == fingerprint(&results));
-        let (first, history) = kept.map_or((practice.first, Vec::new()), |kept| (kept.first, kept.history));
+        let kept = kept.unwrap_or(KeptAnswers { first: practice.first, ..KeptAnswers::default() });
         let Some(practice) = &mut self.study.practice else { return };
         let is_small = results.context.states.len().max(results.context.sensors.len()) <= MOST_STATES;
-        practice.first = first.min(results.rows().saturating_sub(1));
+        practice.first = kept.first.min(results.rows().saturating_sub(1));
         practice.quiz = is_small.then(|| Quiz::new(Row::all(&results, practice.first)));
         if let Some(quiz) = &mut practice.quiz {
-            quiz.resume(history);
+            quiz.resume(kept.history);
+            quiz.wrong_tries = kept.wrong_tries;
         }
         (practice.results, practice.checked) = (Some(results), None);
     }
@@ -154,6 +157,7 @@ impl Playground {
             fingerprint: fingerprint(results),
             first: practice.first,
             history: quiz.history.clone(),
+            wrong_tries: quiz.wrong_tries,
         });
         self.keep(practice.key("answers"), kept.as_ref().map(json::to_text));
     }

@@ -12,9 +12,10 @@ pub enum Hint {
     Numbers,
 }
 
+#[derive(Default)]
 pub struct Quiz {
     pub rows: Vec<Row>,
-    /// Those accepted, for each row begun. Never empty.
+    /// Those accepted, for each row begun.
     answers: Vec<Vec<Answer>>,
     /// Their marks, and then the open question as the learner's own numbers would have it.
     marks: Vec<Mark>,
@@ -34,19 +35,7 @@ pub struct Quiz {
 
 impl Quiz {
     pub(super) fn new(rows: Vec<Row>) -> Quiz {
-        let (answers, marks, shown, givens, typed, history) = Default::default();
-        let mut quiz = Quiz {
-            rows,
-            answers,
-            marks,
-            shown,
-            givens,
-            typed,
-            refused: None,
-            hint: Hint::None,
-            wrong_tries: 0,
-            history,
-        };
+        let mut quiz = Quiz { rows, ..Quiz::default() };
         quiz.next_row();
         quiz
     }
@@ -68,7 +57,7 @@ impl Quiz {
 
     /// None if no row has any arithmetic.
     pub fn row(&self) -> Option<&Row> {
-        self.rows.get(self.answers.len() - 1)
+        self.rows.get(self.answers.len().checked_sub(1)?)
     }
 
     /// None once the row is done.
