@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::evidence::{BINS, Evidence, thinned};
 use super::figures::{Figure, TRUE_COVERAGE, tests, truth_figures};
+use super::pace::within;
 use super::remedy::prescribe;
 use super::{Pace, Sliced, Verdict, percent};
 use crate::error::{Error, Result};
@@ -13,6 +14,8 @@ use crate::words::count;
 
 /// A gain within this share of its usual value is steady.
 const STEADY: f64 = 0.01;
+/// The slices that a prompt diagnosis spends on remedies.
+const PATIENCE: usize = 100;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Diagnosis {
@@ -23,6 +26,8 @@ pub struct Diagnosis {
     pub explanation: String,
     /// A button's label, for a change that has been tried and found to help.
     pub remedy: Option<String>,
+    /// Whether the search for a remedy was cut short.
+    pub is_provisional: bool,
     /// The share of readings inside the 95% band predicted for them.
     pub coverage: Option<f64>,
     /// Of the normalised innovations, from lag 1.
@@ -47,8 +52,17 @@ pub type Diagnose = Sliced<Diagnosis>;
 
 impl Diagnose {
     pub fn new(scenario: Scenario, sensor: usize) -> Result<Diagnose> {
+        Diagnose::with_patience(scenario, sensor, usize::MAX)
+    }
+
+    /// Gives the verdict without waiting for remedies that are slow to try.
+    pub fn prompt(scenario: Scenario, sensor: usize) -> Result<Diagnose> {
+        Diagnose::with_patience(scenario, sensor, PATIENCE)
+    }
+
+    fn with_patience(scenario: Scenario, sensor: usize, slices: usize) -> Result<Diagnose> {
         let scenario = checked(&scenario, sensor)?;
-        Ok(Sliced::start(|pace| diagnose(scenario, sensor, pace)))
+        Ok(Sliced::start(|pace| diagnose(scenario, sensor, slices, pace)))
     }
 }
 
@@ -62,13 +76,12 @@ pub(super) fn checked(scenario: &Scenario, sensor: usize) -> Result<Scenario> {
     Ok(scenario)
 }
 
-async fn diagnose(scenario: Scenario, sensor: usize, pace: Pace) -> Result<Diagnosis> {
+async fn diagnose(scenario: Scenario, sensor: usize, patience: usize, pace: Pace) -> Result<Diagnosis> {
     let target = scenario.model.state_read_by(sensor).map_or(Target::Signal, Target::State);
     let (evidence, trace) = Evidence::gather(&scenario, sensor, target, &pace).await?;
     pace.reach(0.3);
     // Only the linear filter's gain follows from the model alone. The others' moves with the estimate.
-    let is_linear = scenario.rebuilt_system()?.nonlinear().is_none();
-    let steady = if is_linear { steady(&trace, &pace).await } else { None };
+    let steady = if scenario.is_plain_kalman() { steady(&trace, &pace).await } else { None };
     drop(trace);
     let mut figures = tests(&evidence);
     figures.extend(truth_figures(&scenario, sensor, &pace).await?);
@@ -77,8 +90,11 @@ async fn diagnose(scenario: Scenario, sensor: usize, pace: Pace) -> Result<Diagn
 
     let mut verdict = evidence.verdict();
     let (mut headline, mut explanation) = (verdict.headline(), evidence.explanation());
-    let remedy = prescribe(&scenario, sensor, &evidence, &pace.part(0.5, 1.0)).await.map(|cure| cure.label);
-    if remedy.is_none() && evidence.is_mild_lag() {
+    let searched = within(patience, prescribe(&scenario, sensor, &evidence, &pace.part(0.5, 1.0))).await;
+    let (is_provisional, remedy) = (searched.is_none(), searched.flatten().map(|cure| cure.label));
+    if is_provisional {
+        explanation += " Remedies are being tried…";
+    } else if remedy.is_none() && evidence.is_mild_lag() {
         (verdict, headline) = (evidence.shape_verdict(), "Adequate, though the surprises come in runs");
         explanation = format!(
             "{}. Rounded or already smoothed readings often run like this, and fitting does no better.",
@@ -106,6 +122,7 @@ async fn diagnose(scenario: Scenario, sensor: usize, pace: Pace) -> Result<Diagn
         headline: headline.into(),
         explanation,
         remedy,
+        is_provisional,
         coverage: (evidence.count > 0).then_some(evidence.coverage),
         histogram: if evidence.count > 0 { evidence.histogram } else { vec![0.0; BINS] },
         autocorrelation: evidence.autocorrelation,

@@ -4,7 +4,7 @@
 
 use kalman_filter::{Keep, Probe, Target, Trace, chi_square_tail};
 
-use super::spikes::{spike_at, usual_step};
+use super::spikes::{LARGE, spike_at, usual_step};
 use super::{EDGE, Pace};
 use crate::error::Result;
 use crate::scenario::{Scenario, median};
@@ -44,6 +44,8 @@ pub struct Evidence {
     pub spike_share: f64,
     /// Wild leaps that began a lasting change.
     pub jumps: usize,
+    /// Whether the first surprise is wild, though its reading is in line with those after it.
+    pub is_start_off: bool,
     /// Whether the gate turns away more than stray readings.
     pub is_gate_shut: bool,
 }
@@ -137,22 +139,24 @@ impl Evidence {
 
     async fn find_spikes(&mut self, readings: &[f64], surprises: &[f64], pace: &Pace) {
         let is_wild = |at: usize| surprises[at].abs() > WILD * self.usual.max(1.0);
-        let (mut spikes, mut jumps, mut squares) = (0, 0, 0.0);
+        let (mut spikes, mut jumps, mut squares, mut is_start_off) = (0, 0, 0.0, false);
         let step = usual_step(readings);
         let sort = |at: usize| {
             if is_wild(at) && !(at > 0 && is_wild(at - 1)) {
-                match spike_at(readings, at, step, 1.0) {
+                // At the first reading the surprise may be the start's fault, so the readings alone must show a spike.
+                match spike_at(readings, at, step, if at == 0 { LARGE } else { 1.0 }) {
                     Some(length) => {
                         // The reading after a spike is a surprise too, if the estimate was dragged off.
                         squares += surprises[at..].iter().take(length + 1).map(|value| value * value).sum::<f64>();
                         spikes += 1;
                     }
-                    None => jumps += 1,
+                    None => (jumps, is_start_off) = (jumps + 1, is_start_off || at == 0),
                 }
             }
         };
         pace.each(0..surprises.len(), sort).await;
         (self.spikes, self.jumps, self.spike_share) = (spikes, jumps, squares / (self.count as f64 * self.mean_square));
+        self.is_start_off = is_start_off;
     }
 
     /// Two-sided: surprises can be too small as well as too large.

@@ -7,7 +7,7 @@ use kalman_filter::{Fault, Keep, Run, System};
 use std::cell::Cell;
 use std::future::{Future, poll_fn};
 use std::ops::Range;
-use std::pin::Pin;
+use std::pin::{Pin, pin};
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
@@ -106,6 +106,19 @@ impl Pace {
         }
         Ok(run)
     }
+}
+
+/// None if the work is not done after this many pauses.
+pub(super) async fn within<T>(mut slices: usize, work: impl Future<Output = T>) -> Option<T> {
+    let mut work = pin!(work);
+    poll_fn(|context| match work.as_mut().poll(context) {
+        Poll::Pending if slices == 0 => Poll::Ready(None),
+        polled => {
+            slices = slices.saturating_sub(1);
+            polled.map(Some)
+        }
+    })
+    .await
 }
 
 pub(crate) fn row_cost(system: &System) -> usize {

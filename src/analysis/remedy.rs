@@ -10,7 +10,7 @@ use super::spikes::without_spikes;
 use super::tune::tune;
 use super::{Pace, Sliced, Verdict, noise_parameters, with_noise_parameters};
 use crate::error::Result;
-use crate::scenario::{Cell, Grid, Scenario, Shape, Template};
+use crate::scenario::{Cell, Grid, Scenario, Shape, Start, Template};
 use crate::words::capitalised;
 
 const GATE: f64 = 0.999;
@@ -41,6 +41,7 @@ pub(super) struct Cure {
 #[derive(Clone, Copy)]
 enum Change {
     None,
+    UnknownStart,
     /// A fit across the whole series, which spikes do not sway.
     RobustFit,
     /// A fit that takes the first readings as they come.
@@ -49,15 +50,16 @@ enum Change {
 }
 
 /// The changes worth trying, smallest first, each with the gates to try it under.
-fn treatments(verdict: Verdict, gate: Option<f64>) -> Vec<(Change, Vec<Option<f64>>)> {
+fn treatments(evidence: &Evidence, gate: Option<f64>) -> Vec<(Change, Vec<Option<f64>>)> {
     let (same, other) = (gate, gate.xor(Some(GATE)));
-    let first = match verdict {
+    let first = match evidence.verdict() {
         Verdict::TooFew | Verdict::Good | Verdict::NotGaussian => return Vec::new(),
         Verdict::Outliers => vec![other],
         _ => Vec::from_iter(gate.map(|_| None)),
     };
     vec![
         (Change::None, first),
+        (Change::UnknownStart, Vec::from_iter(evidence.is_start_off.then_some(same))),
         (Change::RobustFit, vec![same, other]),
         (Change::PlainFit, vec![None]),
         (Change::Template, vec![None, gate.or(other)]),
@@ -66,8 +68,10 @@ fn treatments(verdict: Verdict, gate: Option<f64>) -> Vec<(Change, Vec<Option<f6
 
 pub(super) async fn prescribe(scenario: &Scenario, sensor: usize, evidence: &Evidence, pace: &Pace) -> Option<Cure> {
     let (mut best, mut limit) = (None, PARTIAL_CURE * evidence.badness());
-    for (turn, (change, gates)) in treatments(evidence.verdict(), scenario.gate).into_iter().enumerate() {
-        let pace = pace.part(turn as f64 / 4.0, (turn + 1) as f64 / 4.0);
+    let treatments = treatments(evidence, scenario.gate);
+    let share = |turn: usize| turn as f64 / treatments.len() as f64;
+    for (turn, (change, gates)) in treatments.iter().cloned().enumerate() {
+        let pace = pace.part(share(turn), share(turn + 1));
         let Some((changed, action)) = changed(scenario, change, &pace).await else { continue };
         for gate in gates {
             let treated = Scenario { gate, ..changed.clone() };
@@ -91,11 +95,19 @@ pub(super) async fn prescribe(scenario: &Scenario, sensor: usize, evidence: &Evi
 /// With the words for what was done.
 async fn changed(scenario: &Scenario, change: Change, pace: &Pace) -> Option<(Scenario, Option<String>)> {
     let mut named = with_noise_parameters(scenario);
+    let is_template = named.model.unedited_template().is_some();
     let sample = match change {
         Change::None => return Some((scenario.clone(), None)),
-        Change::RobustFit if named.model.unedited_template().is_some() => without_spikes(&bursts(&named, pace).await),
+        Change::UnknownStart => {
+            let unknown = Scenario { start: Start::Unknown, ..scenario.clone() };
+            return scenario.is_plain_kalman().then(|| (unknown, Some("make the start unknown".into())));
+        }
+        Change::RobustFit if is_template => without_spikes(&bursts(&named, pace).await),
         Change::RobustFit => without_spikes(&opening(&named)),
-        Change::PlainFit => opening(&named),
+        // Without any spike, this would be the fit just tried.
+        Change::PlainFit => {
+            Some(opening(&named)).filter(|all| is_template || without_spikes(all).data.z != all.data.z)?
+        }
         Change::Template => {
             let old = template_of(scenario)?;
             let chosen = Some(choose_model(scenario, old.axes(), old.alike, pace).await).filter(|new| new.is_fitted)?;

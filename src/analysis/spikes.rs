@@ -10,8 +10,8 @@ const LONGEST: usize = 3;
 const ALONE: f64 = 4.0;
 /// Neighbours more than this many usual steps apart look like a flood and its tail, and need the larger ratio.
 const RESTLESS: (f64, f64) = (2.0, 20.0);
-/// To be left out of a fit, a spike is also this many usual steps tall.
-const LARGE: f64 = 6.0;
+/// A spike this many usual steps tall is one whatever the filter expected, and is left out of a fit.
+pub const LARGE: f64 = 6.0;
 /// Steps looked at to find the usual one.
 const SAMPLE: usize = 4099;
 

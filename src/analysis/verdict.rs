@@ -147,7 +147,10 @@ impl Evidence {
                 count(self.spikes, "place")
             ),
         };
-        finding + gate
+        let is_start_off = self.is_start_off && self.verdict().is_fault();
+        finding
+            + gate
+            + if is_start_off { " The initial estimate is far off, and its error does not allow for that." } else { "" }
     }
 
     /// A looser test than the verdict: a model that is only somewhat off is still the user's model.

@@ -44,6 +44,8 @@ pub struct Request {
     pub names: Vec<String>,
     /// A sensor or a state.
     pub index: usize,
+    /// Whether a diagnosis tries every remedy, however long that takes.
+    pub thorough: bool,
     /// The first and the last.
     pub rows: (usize, usize),
 }
@@ -57,6 +59,7 @@ impl Request {
             choices: Choices::default(),
             names: Vec::new(),
             index: 0,
+            thorough: false,
             rows: (0, 0),
         }
     }

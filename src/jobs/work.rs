@@ -80,7 +80,8 @@ impl Work {
                 sliced(Fit::new(scenario, &request.names, true)?, |fitted, out| out.reply.fitted = Some(fitted))
             }
             Job::Diagnose => {
-                sliced(Diagnose::new(scenario, request.index)?, |found, out| out.reply.diagnosis = Some(found))
+                let diagnose = if request.thorough { Diagnose::new } else { Diagnose::prompt };
+                sliced(diagnose(scenario, request.index)?, |found, out| out.reply.diagnosis = Some(found))
             }
             Job::Remedy => sliced(Remedy::new(scenario, request.index)?, |scenario, out| out.scenario = Some(scenario)),
             Job::Trials => {

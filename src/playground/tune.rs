@@ -98,7 +98,12 @@ impl Playground {
 
     pub(super) fn tuned(&mut self, job: Running, reply: Reply, scenario: Option<Scenario>) {
         match job.request.job {
-            Job::Diagnose => self.tuning.diagnosis = reply.diagnosis,
+            Job::Diagnose => {
+                if reply.diagnosis.as_ref().is_some_and(|diagnosis| diagnosis.is_provisional) {
+                    self.start(Request { thorough: true, ..job.request }, job.scenario, job.attachment);
+                }
+                self.tuning.diagnosis = reply.diagnosis;
+            }
             _ if reply.error.is_some() => self.complain(reply.error.unwrap_or_default().message),
             Job::Trials => self.tuning.trials = reply.spreads,
             _ => {
@@ -195,6 +200,7 @@ fn describe_remedy(before: &Scenario, after: &Scenario) -> String {
         (after.gate != before.gate)
             .then(|| format!("the outlier gate is {}", if after.gate.is_some() { "on" } else { "off" })),
     );
+    changes.extend((after.start != before.start).then(|| "the start is unknown".into()));
     changes.extend((after.model != before.model).then(|| "the noise levels are fitted".into()));
     capitalised(&list(&changes, "and")) + "."
 }

@@ -1,9 +1,10 @@
 use kalman_playground::Scenario;
 use kalman_playground::analysis::{Remedy, Verdict};
-use kalman_playground::scenario::{Noise, Shape, Simulation, example};
+use kalman_playground::scenario::{Noise, Shape, Simulation, Start, example};
 use kalman_playground::task::Task;
+use serde_json::json;
 
-use crate::{assert_near, diagnosis, drifting, level, noisy};
+use crate::{assert_near, diagnosis, drifting, level, noisy, parsed};
 
 /// Presses the button until there is none. Returns the verdicts on the way, and the last scenario.
 fn follow(mut scenario: Scenario) -> (Vec<Verdict>, Scenario) {
@@ -47,6 +48,27 @@ fn a_gate_that_shuts_out_a_real_change_is_opened() {
     let (verdicts, cured) = follow(scenario);
     assert!(verdicts[0] == Verdict::Lagging && !verdicts.last().unwrap().is_fault());
     assert_near(cured.run().unwrap().output.estimates[299], 30.0, 0.1);
+}
+
+#[test]
+fn a_start_that_is_far_off_is_named_and_made_unknown() {
+    for seed in 0..40 {
+        let model = json!({"A": 1, "H": 1, "Q": 0.1, "R": 1, "x0": 500, "P0": 100});
+        let scenario = parsed(json!({"model": model, "data": {"z": drifting(0.1, 200, seed)}}));
+        let found = diagnosis(&scenario);
+        assert!(
+            found.verdict != Verdict::Outliers && found.explanation.contains("initial estimate"),
+            "{seed}: {found:?}"
+        );
+        assert_eq!(follow(scenario.clone()).1, Scenario { start: Start::Unknown, ..scenario }, "{seed}");
+    }
+}
+
+#[test]
+fn a_spike_in_the_first_reading_is_still_an_outlier() {
+    let model = json!({"A": 1, "H": 1, "Q": 0.01, "R": 1, "x0": 0, "P0": 0.1});
+    let readings = noisy(200, |row| if row == 0.0 { 30.0 } else { 0.0 });
+    assert_eq!(diagnosis(&parsed(json!({"model": model, "data": {"z": readings}}))).verdict, Verdict::Outliers);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use kalman_playground::Scenario;
 use kalman_playground::explain::{Equation, Format, Letters, Math, Typeset, backward_cards, forward_cards};
 use kalman_playground::playground::pictures::{BELLS, CURVES, Crossing, PLANES, SERIES};
-use kalman_playground::playground::{Move, Results};
+use kalman_playground::playground::{Move, Results, Tab};
 use kalman_playground::scenario::{Field, Filter, Rival, Rule, example};
 use kalman_playground::view;
 
@@ -208,4 +208,19 @@ fn wild_formulas_never_panic() {
             }
         }
     }
+}
+
+#[test]
+fn a_verdict_does_not_wait_for_remedies_that_are_slow_to_try() {
+    let mut state = open("weather");
+    state.type_cell(Field::R, 0, 0, "400");
+    state.choose_tab(Tab::Check);
+    crate::settle_within(&mut state, "", 110);
+    let first = state.tuning.diagnosis.clone().unwrap();
+    assert_eq!((first.headline.as_str(), first.is_provisional, first.remedy), ("Too cautious", true, None));
+
+    state.choose_tab(Tab::Check);
+    crate::settle(&mut state, "");
+    let last = state.tuning.diagnosis.unwrap();
+    assert_eq!((last.verdict, last.is_provisional, last.remedy.is_some()), (first.verdict, false, true));
 }
