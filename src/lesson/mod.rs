@@ -76,6 +76,9 @@ impl Lesson {
         if source.len() > MAX_BYTES {
             return Err(refusal(0, format!("A lesson can be at most {} bytes long.", grouped(MAX_BYTES))));
         }
+        if let Some(line) = source.lines().position(|line| line.trim_end().contains('\r')) {
+            return Err(refusal(line, "Save the file with Unix or Windows line endings."));
+        }
         let Outline { title, chapters } = Outline::read(source.trim_start_matches('\u{feff}'))?;
         let (mut steps, mut stage) = (Vec::<Step>::new(), Stage::first()?);
         for chapter in chapters {

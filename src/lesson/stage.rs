@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::block::{Block, Entry};
 use super::value::row_named;
 use super::{Value, on_line, refusal};
+use crate::analysis::row_cost;
 use crate::error::{Error, Result};
 use crate::explain::Quantity;
 use crate::results::{Results, Subject};
@@ -14,6 +15,8 @@ use crate::words::{grouped, list, quoted};
 /// The preview runs every scenario in a lesson again at each key press.
 const MAX_ROWS: usize = 5000;
 const MAX_STATES: usize = 12;
+/// In rough nanoseconds, for the whole lesson. Only large ensembles and fine integration steps come near it.
+const MAX_WORK: f64 = 1e10;
 
 /// All but the first five are also the element's attributes.
 const SETTINGS: &str = "example parameters highlight tab backward measurements inputs times truth x0 P0 A B H Q R start \
@@ -58,6 +61,8 @@ pub struct Stage {
     pub results: Rc<Results>,
     pub highlight: Vec<Quantity>,
     pub tab: Tab,
+    /// What the lesson's runs have cost so far.
+    work: f64,
 }
 
 impl Stage {
@@ -65,7 +70,7 @@ impl Stage {
         let mut scenario = example("temperature")?;
         scenario.view.panels = Some(vec![Panel::Plot, Panel::Bells, Panel::Controls, Panel::Cards]);
         scenario.view.settings = Some(Vec::new());
-        Ok(Stage { results: run(&scenario)?, scenario, highlight: Vec::new(), tab: Tab::Table })
+        Ok(Stage { results: run(&scenario, &mut 0.0)?, scenario, highlight: Vec::new(), tab: Tab::Table, work: 0.0 })
     }
 
     /// The row on show, from 0.
@@ -110,7 +115,7 @@ impl Stage {
         if !self.has_run() {
             let blamed =
                 |error: &Error| entries.iter().find(|entry| error.field.rsplit('.').next() == Some(entry.name));
-            self.results = run(&self.scenario)
+            self.results = run(&self.scenario, &mut self.work)
                 .map_err(|error| refusal(blamed(&error).map_or(last.line, |entry| entry.line), error.message))?;
         }
         for entry in entries.iter().filter(|entry| entry.name == "plot") {
@@ -211,7 +216,17 @@ fn check_size(scenario: &Scenario) -> Result<()> {
     Ok(())
 }
 
-fn run(scenario: &Scenario) -> Result<Rc<Results>> {
+fn run(scenario: &Scenario, work: &mut f64) -> Result<Rc<Results>> {
     check_size(scenario)?;
-    Results::complete(scenario).map(Rc::new)
+    let mut results = Results::start(scenario)?;
+    let runs = results.rivals().map(|(_, rival)| rival).chain([&results]);
+    *work += runs.map(|one| row_cost(&one.run.system) as f64 * one.rows() as f64).sum::<f64>();
+    if *work > MAX_WORK {
+        return Err(Error::new(
+            "",
+            "This lesson would take too long to open. Use fewer measurements, members or integration steps.",
+        ));
+    }
+    while !results.advance()? {}
+    Ok(Rc::new(results))
 }

@@ -62,6 +62,8 @@ fn a_mistake_names_its_line() {
         ("- Which?\n\n  ```choice\n  right: This\n  ```", 5, "at the margin"),
         ("<!-- To do --> The gain is a third.", 3, "new line"),
         ("Fine.\n\n<!-- To do\n\n## Swallowed", 5, "not closed"),
+        ("```playground\nexample: weather\nmembers: 10000\nforecast: 4000\n```", 3, "too long to open"),
+        ("One\r## Two", 3, "line endings"),
         ("# Another", 3, "one title"),
         (&">".repeat(5000), 3, "20 deep"),
         (&format!("${}x{}$", "{".repeat(40), "}".repeat(40)), 3, "30 deep"),
