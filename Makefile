@@ -2,7 +2,7 @@ SHELL := bash
 export PATH := $(CURDIR)/.tools/bin:$(CURDIR)/node_modules/.bin:$(PATH)
 PORT ?= 8080
 
-.PHONY: serve build test lint bench
+.PHONY: serve build test lint bench fuzz
 .NOTPARALLEL:
 
 serve: build
@@ -21,6 +21,8 @@ lint:
 	cargo clippy --locked --workspace --all-targets --all-features -- -D warnings
 	cargo clippy --locked --workspace --target wasm32-unknown-unknown -- -D warnings
 	cargo clippy --locked -p kalman-api --tests --target wasm32-unknown-unknown -- -D warnings
+	cargo fmt --manifest-path fuzz/Cargo.toml --check
+	cargo clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target --no-default-features -- -D warnings
 	eslint --max-warnings 0 .
 
 # The type check comes after the build, which writes the declarations that it reads.
@@ -35,3 +37,7 @@ bench: build
 	scripts/make-venv bench benches/peers/requirements.txt
 	node benches/bench.js .tools/venv-bench/bin/python
 	node benches/page.js
+
+fuzz:
+	scripts/setup
+	fuzz/run

@@ -1,0 +1,50 @@
+//! What the targets do with whatever they have read.
+
+use kalman_playground::jobs::{Job, Request, Work};
+use kalman_playground::playground::{Document, Move, Playground, Tab};
+use kalman_playground::task::{Step, Task};
+use kalman_playground::{Scenario, view};
+
+/// Long work is fine as long as it comes in slices, so only the first few are done. One slow slice is a finding.
+const SLICES: usize = 12;
+
+/// Does the start of the run, and draws the page.
+pub fn draw(playground: &mut Playground) -> String {
+    for _ in 0..SLICES {
+        playground.work();
+    }
+    view::draw(playground).html
+}
+
+/// Does the start of a job. Returns the scenario that it made, if it finished.
+pub fn work(request: Request, scenario: &Scenario, file: &[u8]) -> Option<Scenario> {
+    let mut work = Work::new(request, scenario.clone(), file.to_vec()).ok()?;
+    for _ in 0..SLICES {
+        if let Step::Done(outcome) = work.advance().ok()? {
+            return outcome.scenario;
+        }
+    }
+    None
+}
+
+/// Runs a scenario and explains a few of its steps. It must also come back whole from the browser's storage.
+pub fn show(scenario: Scenario) {
+    let mut playground = Playground::new(scenario);
+    let tab = playground.scenario().to_json().len() % 6;
+    playground.screen.tab = [Tab::Table, Tab::Gain, Tab::Check, Tab::Fit, Tab::Compare, Tab::Simulate][tab];
+    playground.screen.more = true;
+    for to in [Move::NextMeasurement, Move::Last, Move::NextMeasurement] {
+        draw(&mut playground);
+        playground.step(to);
+    }
+    let restored = Document::restore(&playground.saved(), Some(&playground.scenario().pack()));
+    assert_eq!(restored.expect("what was stored opens").scenario.to_json(), playground.scenario_here().to_json());
+}
+
+/// One of the jobs that take a scenario.
+pub fn export_or_tune(scenario: &Scenario, choice: usize) {
+    use Job::*;
+    let jobs = [Fit, Diagnose, Remedy, Trials, Csv, Python, C, Latex, Markdown, Html];
+    let names = scenario.model.parameters.names().map(String::from).collect();
+    work(Request { names, ..Request::new(jobs[choice % jobs.len()]) }, scenario, &[]);
+}
