@@ -16,7 +16,8 @@ pub fn choose(columns: &[Series], time: Option<usize>, rows: usize) -> Option<us
             || (series.counts_rows() && (rows > 10 || !series.is_named))
             || (names::suggests_time(name) && trend.falls * 10 < trend.rises)
             || (!series.is_named && is_calendar(series));
-        (trend.present == 0, is_bookkeeping, trend.least == trend.greatest, trend.present * 20 < rows, !series.is_named)
+        let (is_constant, is_sparse) = (trend.least == trend.greatest, trend.present * 20 < rows);
+        (trend.present == 0, is_bookkeeping, is_constant, is_sparse, names::suggests_logger(name), !series.is_named)
     })
 }
 

@@ -50,6 +50,11 @@ pub fn suggests_counter(name: &str) -> bool {
     name == "#" || is(name, "n i k no nr num row step sample frame index idx seq") || mentions(name, "id record")
 }
 
+/// A logger's own supply and temperature, as loggers abbreviate them. A column named "battery" is left to be a reading.
+pub fn suggests_logger(name: &str) -> bool {
+    mentions(name, "batt battv battvolt vbat vbatt ptemp")
+}
+
 pub fn suggests_position(name: &str) -> bool {
     mentions(name, "x y z lat latitude lon lng longitude east easting north northing pos position distance altitude")
 }

@@ -82,7 +82,8 @@ fn no_table(report: &Report) -> Problem {
             Problem::on_line(line, format!("No rows of numbers start at line {line}. Choose an earlier line."))
         }
         None => Problem::new(
-            "No table was found: this is text without rows of numbers. Choose a file with one reading on each line.",
+            "No table was found: this starts with text, not rows of numbers. Choose a file with one reading on each \
+             line, and fewer than 1,000 lines above them.",
         ),
     }
 }

@@ -1,6 +1,6 @@
 //! A file that holds only a list, such as `75, 71, 70`, reads as it would if typed.
 
-use super::{Source, text::Text};
+use super::{Source, check_length, text::Text};
 use crate::{
     Decimal, Problem, Separator,
     limits::MAX_LIST_BYTES,
@@ -17,15 +17,17 @@ pub fn rewrite_as_column(source: &mut Source, report: &mut Report) -> Result<(),
     if source.window.trim().contains(['\n', '\r']) && inside_brackets(&source.window).is_none() {
         return Ok(());
     }
-    while !source.has_ended() {
-        if source.window.len() > MAX_LIST_BYTES {
-            let limit = MAX_LIST_BYTES >> 20;
-            let message = format!("This file is one line or list of more than {limit} MB. Save one row on each line.");
-            return Err(Problem::new(message));
-        }
+    while !source.has_ended() && source.window.len() <= MAX_LIST_BYTES {
         source.extend()?;
     }
-    let Some((values, width)) = read(&source.window)? else { return source.check_length(1) };
+    // The window ends in a line break of its own.
+    let length = source.window.len() - usize::from(source.has_ended());
+    if length > MAX_LIST_BYTES {
+        let limit = MAX_LIST_BYTES >> 20;
+        let message = format!("This file is one line or list of more than {limit} MB. Save one row on each line.");
+        return Err(Problem::new(message));
+    }
+    let Some((values, width)) = read(&source.window)? else { return check_length(length, 1) };
     let mut lines = String::new();
     for (index, value) in values.iter().enumerate() {
         let _ = write!(lines, "{value:?}{}", if (index + 1) % width == 0 { '\n' } else { '\t' });

@@ -66,18 +66,11 @@ impl Source {
     /// Drops the `used` bytes, which come before `line`, and takes the next slice.
     pub fn move_on(&mut self, used: usize, line: usize) -> Result<(), Problem> {
         self.window.drain(..used);
-        self.check_length(line)?;
-        self.extend()
-    }
-
-    /// For a window that holds nothing but the start of `line`.
-    fn check_length(&self, line: usize) -> Result<(), Problem> {
-        if self.window.len() > MAX_LINE_BYTES {
-            let limit = MAX_LINE_BYTES >> 20;
-            let message = format!("Line {line} is longer than the limit of {limit} MB. Save one row on each line.");
-            return Err(Problem::on_line(line, message));
-        }
-        Ok(())
+        let begun = self.window.len();
+        self.extend()?;
+        // The end of the file may have trimmed the window.
+        let rest = self.window.get(begun..).unwrap_or_default();
+        check_length(begun + rest.find(['\n', '\r']).unwrap_or(rest.len()), line)
     }
 
     fn extend(&mut self) -> Result<(), Problem> {
@@ -89,4 +82,13 @@ impl Source {
         }
         Ok(())
     }
+}
+
+fn check_length(bytes: usize, line: usize) -> Result<(), Problem> {
+    if bytes > MAX_LINE_BYTES {
+        let limit = MAX_LINE_BYTES >> 20;
+        let message = format!("Line {line} is longer than the limit of {limit} MB. Save one row on each line.");
+        return Err(Problem::on_line(line, message));
+    }
+    Ok(())
 }

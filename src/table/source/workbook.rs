@@ -4,7 +4,7 @@ use super::{Feed, Source, foreign};
 use crate::{
     Problem, Separator,
     layout::Layout,
-    limits::{MAX_UNPACKED_BYTES, MAX_UNPACKED_HELD_BYTES, SLICE_BYTES},
+    limits::{MAX_LINE_BYTES, MAX_UNPACKED_BYTES, MAX_UNPACKED_HELD_BYTES, SLICE_BYTES},
     report::Report,
 };
 use calamine::{DataRef, ExcelDateTime, Reader, Xlsx, XlsxCellReader, XlsxError};
@@ -42,6 +42,8 @@ struct Sheet {
     cells: Cells,
     /// The row and column that the text has reached.
     at: (u32, u32),
+    /// Bytes of text so far. One shared string can stand in every cell, so the parts' sizes do not bound this.
+    made: u64,
 }
 
 pub fn open(bytes: Vec<u8>, report: &mut Report) -> Result<Source, Problem> {
@@ -64,7 +66,7 @@ pub fn open(bytes: Vec<u8>, report: &mut Report) -> Result<Source, Problem> {
         report.note(format!("Of {} sheets, “{name}” was read.", report.sheets.len()));
     }
     report.understood.sheet = Some(name);
-    Source::start(Sheet { cells: cells.map_err(damaged)?, at: (0, 0) })
+    Source::start(Sheet { cells: cells.map_err(damaged)?, at: (0, 0), made: 0 })
 }
 
 /// The zip reader holds each part to its declared size, so the declarations bound the work.
@@ -81,8 +83,7 @@ fn check_parts(file: Cursor<Shared>) -> Result<(), Problem> {
     }
     for (size, limit) in [(all, MAX_UNPACKED_BYTES), (held, MAX_UNPACKED_HELD_BYTES)] {
         if size > limit {
-            let limit = limit >> 20;
-            return Err(Problem::new(format!("This workbook unpacks to more than {limit} MB. Save the sheet as CSV.")));
+            return Err(too_large(limit));
         }
     }
     Ok(())
@@ -100,6 +101,10 @@ fn fullest_sheet(workbook: &mut Workbook, report: &Report) -> Option<String> {
     report.sheets.iter().take(TRIED_SHEETS).rev().max_by_key(|name| rows_in(name)).cloned()
 }
 
+fn too_large(limit: u64) -> Problem {
+    Problem::new(format!("This workbook unpacks to more than {} MB. Save the sheet as CSV.", limit >> 20))
+}
+
 fn damaged(cause: impl std::fmt::Display) -> Problem {
     Problem::new(format!("This workbook is damaged or incomplete ({cause}). Save it again, or save it as CSV."))
 }
@@ -107,7 +112,12 @@ fn damaged(cause: impl std::fmt::Display) -> Problem {
 impl Feed for Sheet {
     fn append(&mut self, window: &mut String) -> Result<f64, Problem> {
         self.cells.with_dependent_mut(|_, cells| {
+            let before = window.len();
             let has_more = append_cells(cells, &mut self.at, window).map_err(damaged)?;
+            self.made += (window.len() - before) as u64;
+            if self.made > MAX_UNPACKED_BYTES {
+                return Err(too_large(MAX_UNPACKED_BYTES));
+            }
             // The stated size is optional and may be wrong.
             let rows = f64::from(cells.dimensions().end.0.max(self.at.0)) + 1.0;
             Ok(if has_more { f64::from(self.at.0) / rows } else { 1.0 })
@@ -125,6 +135,8 @@ fn append_cells(cells: &mut CellReader, at: &mut (u32, u32), text: &mut String) 
             continue;
         } else if (row, column) < *at || row >= LAST_ROW {
             return Err(XlsxError::Unexpected("a cell is out of place"));
+        } else if text_in(cell.get_value()).is_some_and(|words| words.len() > MAX_LINE_BYTES) {
+            return Err(XlsxError::Unexpected("a cell is longer than any spreadsheet allows"));
         }
         text.extend(repeat_n('\n', (row - at.0) as usize));
         text.extend(repeat_n('\t', (column - if row == at.0 { at.1 } else { 0 }) as usize));
@@ -137,17 +149,23 @@ fn append_cells(cells: &mut CellReader, at: &mut (u32, u32), text: &mut String) 
     Ok(true)
 }
 
+fn text_in<'a>(cell: &'a DataRef) -> Option<&'a str> {
+    match cell {
+        DataRef::String(words) | DataRef::DateTimeIso(words) | DataRef::DurationIso(words) => Some(words),
+        DataRef::SharedString(words) => Some(words),
+        _ => None,
+    }
+}
+
 fn write_cell(cell: &DataRef, text: &mut String) -> std::fmt::Result {
     let mut quoted = |words: &str| write!(text, "\"{}\"", words.replace('"', "\"\"").replace(['\r', '\n'], " "));
     match cell {
-        DataRef::String(words) | DataRef::DateTimeIso(words) | DataRef::DurationIso(words) => quoted(words),
-        DataRef::SharedString(words) => quoted(words),
         DataRef::Error(error) => quoted(&error.to_string()),
         DataRef::Int(number) => write!(text, "{number}"),
         DataRef::Float(number) => write_number(*number, text),
         DataRef::Bool(truth) => write!(text, "{truth}"),
         DataRef::DateTime(moment) => write_moment(moment, text),
-        DataRef::Empty => Ok(()),
+        _ => text_in(cell).map_or(Ok(()), quoted),
     }
 }
 

@@ -125,3 +125,11 @@ fn the_playgrounds_own_export() {
     assert_measured(&read("row,reading,estimate\n1,1,0.5\n2,2,1.5\n3,3,2.5\n"), &[1.0, 2.0, 3.0]);
     assert_measured(&read("time,reading,estimate\n0,5,0.5\n0,6,1.5\n3,7,2.5\n"), &[5.0, 6.0, 7.0]);
 }
+
+#[test]
+fn a_loggers_own_battery_and_temperature_are_passed_over() {
+    let rows = "1,13.4,9.1,2.5\n2,13.2,9.4,3.5\n3,13.3,9.2,3\n";
+    assert_measured(&read(format!("t,BattV_Min,PTemp_C,AirTC_Avg\n{rows}")), &[2.5, 3.5, 3.0]);
+    assert_measured(&read(format!("t,Battery voltage,Current,Load\n{rows}")), &[13.4, 13.2, 13.3]);
+    assert_measured(&read("t,BattV\n1,13.4\n2,13.2\n"), &[13.4, 13.2]);
+}

@@ -47,3 +47,17 @@ fn limits_are_named() {
 fn five_million_rows_are_accepted() {
     assert_eq!(read("1\n".repeat(5_000_000)).rows, 5_000_000);
 }
+
+#[test]
+fn lines_lists_and_columns_are_read_up_to_their_limits_and_no_further() {
+    let cases: [(usize, &dyn Fn(usize) -> String); 4] = [
+        (1 << 20, &|bytes| format!("a,b\n1,2\n2,3\n3,4\n{}\n4,5\n", "x".repeat(bytes))),
+        (16 << 20, &|bytes| format!("[1,{}2]", " ".repeat(bytes - 5))),
+        (2000, &|columns| (vec!["1"; columns].join(";") + "\n").repeat(3)),
+        (999, &|lines| "Some words\n".repeat(lines) + "1.5\n2.5\n"),
+    ];
+    for (limit, file) in cases {
+        assert!(read(file(limit)).rows >= 2, "{limit}");
+        assert!(kalman_table::read(file(limit + 1).into(), Options::default()).is_err(), "{limit}");
+    }
+}

@@ -3,7 +3,7 @@
 use crate::*;
 use rust_xlsxwriter::Workbook;
 use std::io::{Cursor, Write};
-use zip::{ZipWriter, write::SimpleFileOptions};
+use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 
 fn three_sheets() -> Vec<u8> {
     let mut workbook = Workbook::new();
@@ -56,6 +56,27 @@ fn a_workbook_that_unpacks_enormously_is_refused() {
     let directory = bytes.windows(4).position(|signature| signature == b"PK\x01\x02").unwrap();
     bytes[directory + 24..directory + 28].copy_from_slice(&3_000_000_000u32.to_le_bytes());
     assert!(refusal(bytes, Options::default()).contains("unpacks to more than"));
+}
+
+#[test]
+fn text_that_a_small_workbook_repeats_or_inflates_is_refused() {
+    let mut workbook = Workbook::new();
+    let sheet = workbook.add_worksheet();
+    // Each far cell takes 16,383 tabs to reach.
+    sheet.write_column(0, 0, 0..1000).unwrap().write_column(1000, 16_383, 0..34_000).unwrap();
+    assert!(refusal(workbook.save_to_buffer().unwrap(), Options::default()).contains("more than 512 MB"));
+
+    let mut workbook = Workbook::new();
+    workbook.add_worksheet().write(0, 0, "PLACE").unwrap();
+    let mut whole = ZipArchive::new(Cursor::new(workbook.save_to_buffer().unwrap())).unwrap();
+    let mut inflated = ZipWriter::new(Cursor::new(vec![]));
+    for index in 0..whole.len() {
+        let part = whole.by_index(index).unwrap();
+        inflated.start_file(String::from_utf8_lossy(part.name_raw()), SimpleFileOptions::default()).unwrap();
+        let text = std::io::read_to_string(part).unwrap().replace("PLACE", &"x".repeat(2 << 20));
+        inflated.write_all(text.as_bytes()).unwrap();
+    }
+    assert!(refusal(inflated.finish().unwrap().into_inner(), Options::default()).contains("a cell is longer"));
 }
 
 #[test]

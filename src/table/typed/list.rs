@@ -166,7 +166,7 @@ fn decimal_if_commas_are_in_numbers(text: &str, width: usize) -> Option<Decimal>
     }
     let numbers = || words(text).map(|word| bare(word.trim_end_matches(',')));
     let is_number = |word| number::parse_preferring(word, Decimal::Comma).is_some();
-    if !text.contains(',') || !numbers().filter(|word| word.contains(',')).all(is_number) {
+    if !text.contains(',') || !numbers().filter(|word| word.contains(',') && !word.contains('/')).all(is_number) {
         return None;
     }
     let filled = || lines(text).filter(|line| !line.trim().is_empty());

@@ -63,7 +63,8 @@ pub(crate) fn values(list: &List, width: usize) -> Result<Vec<f64>, Problem> {
             values.resize(values.len() + row.blanks_before * width, f64::NAN);
         }
         for entry in list.entries_of(row) {
-            let value = number::parse_preferring(entry, list.decimal).or(number::is_gap(entry).then_some(f64::NAN));
+            let value = number::parse_preferring(entry, list.decimal).or_else(|| fraction(entry, list.decimal));
+            let value = value.or(number::is_gap(entry).then_some(f64::NAN));
             values.push(value.ok_or_else(|| typo(list, entry, values.len() + 1))?);
         }
         if width > 1 && !row.holds(width) {
@@ -73,6 +74,16 @@ pub(crate) fn values(list: &List, width: usize) -> Result<Vec<f64>, Problem> {
         }
     }
     Ok(values)
+}
+
+/// As homework has it: 1/2. A leading zero, as in 03/2024, marks a date.
+fn fraction(entry: &str, decimal: Decimal) -> Option<f64> {
+    let part = |part: &str| {
+        let is_padded = matches!(part.as_bytes(), [b'0', b'0'..=b'9', ..]);
+        number::parse_preferring(part, decimal).filter(|_| !is_padded)
+    };
+    let (above, below) = entry.split_once('/')?;
+    Some(part(above)? / part(below)?).filter(|value| value.is_finite())
 }
 
 fn typo(list: &List, entry: &str, position: usize) -> Problem {
