@@ -9,13 +9,13 @@ import { download, onePage, png, printPage } from "./takeaway.js";
 const EFFECTS = {
   changed(session) {
     session.emit("change");
-    return session.store(true);
+    return session.memory?.keep(session, true);
   },
   stepped(session) {
     session.emit("step", session.position());
-    return session.store(false);
+    return session.memory?.keep(session, false);
   },
-  announce: (session, words) => (session.announcer.textContent = words),
+  announce: (session, words) => (session.screen.announcer.textContent = words),
   focus: (session, id) => session.root.getElementById(id)?.focus(),
   startJob: runJob,
   async copy(session, text) {
@@ -53,6 +53,6 @@ export async function perform(session, effect) {
   try {
     await EFFECTS[effect.do](session, effect.with);
   } catch (error) {
-    session.update((page) => page.complain(`That could not be done: ${/** @type {Error} */ (error).message}`));
+    session.complain(`That could not be done: ${/** @type {Error} */ (error).message}`);
   }
 }

@@ -1,20 +1,12 @@
-// A running playground: passes events in, keeps the drawing up to date, and lets go of everything when closed.
+// A running playground: which module it is in, and the cycle of change, work, drawing and effects.
 import { perform } from "./effects.js";
+import { listen } from "./input.js";
 import { breathe, workAWhile } from "./pace.js";
+import { Screen } from "./screen.js";
 import { folder, loadAny, loadComplete } from "./shared.js";
 import { recall } from "./shelf.js";
-import { randomId } from "./storage.js";
-
-const EVENTS = `click input change keydown paste focusin focusout cancel wheel
-  pointerdown pointermove pointerup pointerout pointercancel`.split(/\s+/);
-/** The size of text that plots are laid out for. In larger type they are drawn smaller and scaled up. */
-const PLOT_FONT_PX = 15;
 
 /** @typedef {import("#bindings/page.js").Page} Page */
-
-/** Events that are passed on to the complete module only if nothing has happened since. */
-const FLEETING = ["pointermove", "pointerout", "wheel", "paste"];
-const POINTING = ["pointermove", "pointerout", "focusin", "focusout"];
 
 export class Session {
   /** @type {Page | undefined} Undefined until opened, and once closed. The first module's has only some of the methods. */
@@ -23,34 +15,29 @@ export class Session {
   files = new Map();
   /** @type {import("./storage.js").Memory | undefined} */
   memory;
-  announcer = Object.assign(document.createElement("div"), { className: "unseen", role: "status" });
 
-  #mount;
   #listeners = new AbortController();
-  #sizes = new ResizeObserver((entries) => this.#measure(entries.map(({ target }) => target)));
-  /** @type {Set<Element>} */
-  #measured = new Set();
   /** @type {((page: Page) => void) | undefined} While on the first module: how to open the same scenario in the complete one. */
   #reopen;
-  /** @type {Event | undefined} */
-  #latest;
-  #drawing = false;
   #working = false;
   #playTimer = 0;
-  #storageFailed = false;
   /** @type {string | undefined} */
   #lastProblem;
 
   /** @param {ShadowRoot} root */
   constructor(root) {
+    const { signal } = this.#listeners;
     this.root = root;
-    this.#mount = root.getElementById("mount") ?? Object.assign(document.createElement("div"), { id: "mount" });
+    /** @type {Screen} */
+    this.screen = new Screen(root, () => this.#measure());
+    listen(this, signal);
+    addEventListener("storage", ({ key }) => this.page && recall(this.page, [key]), { signal });
+    addEventListener("beforeunload", (event) => this.memory?.hasFailed && event.preventDefault(), { signal });
+  }
 
-    const options = { signal: this.#listeners.signal, passive: false };
-    addEventListener("storage", ({ key }) => this.page && recall(this.page, [key]), options);
-    // `cancel` does not bubble.
-    for (const type of EVENTS) root.addEventListener(type, (event) => this.#handle(event), { ...options, capture: type === "cancel" });
-    for (const type of ["dragover", "drop"]) root.addEventListener(type, (event) => this.#drag(/** @type {DragEvent} */ (event)), options);
+  /** False on the first module. */
+  get canEdit() {
+    return !this.#reopen;
   }
 
   /**
@@ -100,7 +87,7 @@ export class Session {
   #begin(bindings, open, tentative) {
     if (this.#listeners.signal.aborted) return;
     const ownPage = this.root.host.hasAttribute("site") || !folder;
-    const page = new bindings.Page(this.#mount, folder, ownPage ? location.href.split(/[?#]/)[0] : `${folder}index.html`);
+    const page = new bindings.Page(this.screen.mount, folder, ownPage ? location.href.split(/[?#]/)[0] : `${folder}index.html`);
     recall(page);
     let failure;
     try {
@@ -113,11 +100,8 @@ export class Session {
     page.opened();
     this.page?.free();
     this.page = page;
-    this.#mount.inert = false;
-    if (this.#mount.isConnected) this.root.querySelector("style")?.remove();
-    else this.root.replaceChildren(this.#mount);
-    this.root.append(this.announcer);
-    this.#measure([...this.#measured]);
+    this.screen.show();
+    this.#measure();
     if (failure) this.emit("error", failure);
   }
 
@@ -130,11 +114,10 @@ export class Session {
 
   close() {
     this.#listeners.abort();
-    this.#sizes.disconnect();
     clearTimeout(this.#playTimer);
     this.page?.free();
     this.page = undefined;
-    this.root.replaceChildren();
+    this.screen.close();
   }
 
   /**
@@ -148,9 +131,11 @@ export class Session {
       change?.(page);
     } finally {
       if (workAWhile(() => page.work())) this.#keepWorking();
-      this.#draw(page);
+      this.screen.draw(page);
       for (const effect of JSON.parse(page.take_effects())) perform(this, effect);
-      this.#afterEffects();
+      this.screen.settleDialog();
+      this.#keepPlaying();
+      this.#reportProblem();
     }
   }
 
@@ -166,41 +151,16 @@ export class Session {
     return JSON.parse(this.page?.position() ?? "null");
   }
 
-  /** @param {boolean} edited Stepping alone is stored only where there is work already, so a link keeps opening at its step. */
-  async store(edited) {
-    try {
-      if (!this.#reopen && !this.page?.is_borrowed() && (edited || this.memory?.hasWork)) await this.memory?.write(this);
-      this.#storageFailed = false;
-    } catch {
-      if (this.#storageFailed) return;
-      this.#storageFailed = true;
-      this.update((page) => page.complain("The browser’s storage is full, so a reload would lose this work. Save it from the Export menu."));
-    }
+  /** @param {string} text */
+  complain(text) {
+    this.update((page) => page.complain(text));
   }
 
-  /** @param {Page} page */
-  #draw(page) {
-    // Removing the focused element sends an event in the middle of drawing.
-    this.#drawing = true;
-    const hadFocus = this.root.activeElement !== null;
-    try {
-      page.draw();
-      // A control that has gone must not take the keyboard with it.
-      const home = this.root.querySelector(/** @type {"div"} */ ("dialog[open][data-open]")) ?? this.root.getElementById("app");
-      if (hadFocus && !this.root.activeElement) home?.focus({ preventScroll: true });
-    } finally {
-      this.#drawing = false;
-    }
-    const frames = new Set(this.root.querySelectorAll("[data-measure]"));
-    for (const gone of this.#measured) if (!frames.has(gone)) this.#sizes.unobserve(gone);
-    for (const frame of frames) if (!this.#measured.has(frame)) this.#sizes.observe(frame);
-    this.#measured = frames;
+  #measure() {
+    this.update((page) => this.screen.measure(page));
   }
 
-  #afterEffects() {
-    const dialog = this.root.querySelector("dialog");
-    if (dialog && dialog.open !== dialog.hasAttribute("data-open")) dialog[dialog.open ? "close" : "showModal"]();
-
+  #keepPlaying() {
     const delay = this.page?.play_delay();
     if (delay === undefined) {
       clearTimeout(this.#playTimer);
@@ -211,7 +171,9 @@ export class Session {
         this.update((page) => page.play_on());
       }, delay);
     }
+  }
 
+  #reportProblem() {
     const problem = this.page?.problem();
     const isNew = problem && problem.message !== this.#lastProblem;
     this.#lastProblem = problem?.message;
@@ -225,66 +187,5 @@ export class Session {
     while (workAWhile(() => this.page?.work() ?? false));
     this.#working = false;
     this.update();
-  }
-
-  /** @param {Element[]} frames */
-  #measure(frames) {
-    this.update((page) => {
-      for (const frame of frames.filter(({ clientWidth }) => clientWidth > 0)) {
-        const scale = parseFloat(getComputedStyle(frame).fontSize) / PLOT_FONT_PX;
-        page.resized(frame.id, frame.clientWidth / scale, frame.clientHeight / scale);
-      }
-    });
-  }
-
-  /** @param {Event} event */
-  #handle(event) {
-    const { target } = event;
-    // The preview in the embed dialog is a playground of its own.
-    if (this.#drawing || !(target instanceof Element) || target.shadowRoot) return;
-    if (target instanceof HTMLInputElement && target.type === "file" && event.type !== "keydown") {
-      if (event.type !== "change") return;
-      this.#open(target.files?.[0]);
-      // So that choosing the same file again is a change too.
-      target.value = "";
-      return;
-    }
-    if (POINTING.includes(event.type)) this.#light(event.type.endsWith("out") ? null : target.closest(".in-numbers [data-from]"));
-    const handled = this.page ? this.page.handle(event, target) : false;
-    if (handled) this.update();
-    this.#latest = event;
-    const stillMatters = () => !FLEETING.includes(event.type) || this.#latest === event;
-    if (handled === undefined) this.#later((page) => stillMatters() && page.handle(event, target));
-    // Whoever points at a setting or a menu is about to need the complete module.
-    else if (this.#reopen && target.closest(".settings, .header, .details")) loadComplete().catch(() => {});
-  }
-
-  /**
-   * The styles light up whatever a number came from.
-   * @param {Element | null} number
-   */
-  #light(number) {
-    const source = number?.getAttribute("data-from") ?? "";
-    if (this.#mount.dataset.lit !== source) this.#mount.dataset.lit = source;
-  }
-
-  /** @param {((page: Page) => void) | undefined} change */
-  #later(change) {
-    this.updateFully(change).catch((error) => this.update((page) => page.complain(`The rest of the playground did not load. ${error.message}`)));
-  }
-
-  /** @param {DragEvent} event */
-  #drag(event) {
-    if (!event.dataTransfer?.types.includes("Files")) return;
-    event.preventDefault();
-    if (event.type === "drop") this.#open(event.dataTransfer.files[0]);
-  }
-
-  /** @param {File | undefined} file */
-  #open(file) {
-    if (!file) return;
-    const id = randomId();
-    this.files.set(id, file);
-    this.#later((page) => page.open_file(id, file.name, file.size));
   }
 }

@@ -1,0 +1,65 @@
+// Passes the reader's keys, pointer and files to the playground.
+import { loadComplete } from "./shared.js";
+import { randomId } from "./storage.js";
+
+const EVENTS = `click input change keydown paste focusin focusout cancel wheel
+  pointerdown pointermove pointerup pointerout pointercancel`.split(/\s+/);
+/** Events that are passed on to the complete module only if nothing has happened since. */
+const FLEETING = ["pointermove", "pointerout", "wheel", "paste"];
+const POINTING = ["pointermove", "pointerout", "focusin", "focusout"];
+
+/**
+ * @param {import("./session.js").Session} session
+ * @param {AbortSignal} signal stops the listening
+ */
+export function listen(session, signal) {
+  const { root, screen } = session;
+  /** @type {Event | undefined} */
+  let latest;
+
+  // `cancel` does not bubble.
+  for (const type of EVENTS) root.addEventListener(type, handle, { signal, passive: false, capture: type === "cancel" });
+  for (const type of ["dragover", "drop"]) root.addEventListener(type, (event) => drag(/** @type {DragEvent} */ (event)), { signal });
+
+  /** @param {Event} event */
+  function handle(event) {
+    const { target } = event;
+    // The preview in the embed dialog is a playground of its own.
+    if (screen.isDrawing || !(target instanceof Element) || target.shadowRoot) return;
+    if (target instanceof HTMLInputElement && target.type === "file" && event.type !== "keydown") {
+      if (event.type !== "change") return;
+      open(target.files?.[0]);
+      // So that choosing the same file again is a change too.
+      target.value = "";
+      return;
+    }
+    if (POINTING.includes(event.type)) screen.light(event.type.endsWith("out") ? null : target.closest(".in-numbers [data-from]"));
+    const handled = session.page ? session.page.handle(event, target) : false;
+    if (handled) session.update();
+    latest = event;
+    const stillMatters = () => !FLEETING.includes(event.type) || latest === event;
+    if (handled === undefined) later((page) => stillMatters() && page.handle(event, target));
+    // Whoever points at a setting or a menu is about to need the complete module.
+    else if (!session.canEdit && target.closest(".settings, .header, .details")) loadComplete().catch(() => {});
+  }
+
+  /** @param {DragEvent} event */
+  function drag(event) {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    if (event.type === "drop") open(event.dataTransfer.files[0]);
+  }
+
+  /** @param {File | undefined} file */
+  function open(file) {
+    if (!file) return;
+    const id = randomId();
+    session.files.set(id, file);
+    later((page) => page.open_file(id, file.name, file.size));
+  }
+
+  /** @param {(page: import("#bindings/page.js").Page) => void} change */
+  function later(change) {
+    session.updateFully(change).catch((error) => session.complain(`The rest of the playground did not load. ${error.message}`));
+  }
+}

@@ -1,0 +1,82 @@
+// What drawing needs of the browser: a place in the document, the focus, the dialog and the plots' sizes.
+
+/** The size of text that plots are laid out for. In larger type they are drawn smaller and scaled up. */
+const PLOT_FONT_PX = 15;
+
+/** @typedef {import("#bindings/page.js").Page} Page */
+
+export class Screen {
+  announcer = Object.assign(document.createElement("div"), { className: "unseen", role: "status" });
+  /** Removing the focused element sends an event in the middle of drawing. */
+  isDrawing = false;
+
+  #root;
+  #sizes;
+  /** @type {Set<Element>} */
+  #frames = new Set();
+
+  /**
+   * @param {ShadowRoot} root
+   * @param {() => void} resized called when a plot's frame is new or has changed size
+   */
+  constructor(root, resized) {
+    this.#root = root;
+    this.#sizes = new ResizeObserver(resized);
+    this.mount = root.getElementById("mount") ?? Object.assign(document.createElement("div"), { id: "mount" });
+  }
+
+  /** Takes over from the placeholder, or from the opening screen that came with the site. */
+  show() {
+    this.mount.inert = false;
+    if (this.mount.isConnected) this.#root.querySelector("style")?.remove();
+    else this.#root.replaceChildren(this.mount);
+    this.#root.append(this.announcer);
+  }
+
+  /** @param {Page} page */
+  draw(page) {
+    const root = this.#root;
+    const hadFocus = root.activeElement !== null;
+    this.isDrawing = true;
+    try {
+      page.draw();
+      // A control that has gone must not take the keyboard with it.
+      const home = root.querySelector(/** @type {"div"} */ ("dialog[open][data-open]")) ?? root.getElementById("app");
+      if (hadFocus && !root.activeElement) home?.focus({ preventScroll: true });
+    } finally {
+      this.isDrawing = false;
+    }
+    const frames = new Set(root.querySelectorAll("[data-measure]"));
+    for (const gone of this.#frames) if (!frames.has(gone)) this.#sizes.unobserve(gone);
+    for (const frame of frames) if (!this.#frames.has(frame)) this.#sizes.observe(frame);
+    this.#frames = frames;
+  }
+
+  /** Opens or closes the dialog, as the drawing asks. */
+  settleDialog() {
+    const dialog = this.#root.querySelector("dialog");
+    if (dialog && dialog.open !== dialog.hasAttribute("data-open")) dialog[dialog.open ? "close" : "showModal"]();
+  }
+
+  /** @param {Page} page */
+  measure(page) {
+    for (const frame of [...this.#frames].filter(({ clientWidth }) => clientWidth > 0)) {
+      const scale = parseFloat(getComputedStyle(frame).fontSize) / PLOT_FONT_PX;
+      page.resized(frame.id, frame.clientWidth / scale, frame.clientHeight / scale);
+    }
+  }
+
+  /**
+   * The styles light up whatever a number came from.
+   * @param {Element | null} number
+   */
+  light(number) {
+    const source = number?.getAttribute("data-from") ?? "";
+    if (this.mount.dataset.lit !== source) this.mount.dataset.lit = source;
+  }
+
+  close() {
+    this.#sizes.disconnect();
+    this.#root.replaceChildren();
+  }
+}
