@@ -35,7 +35,7 @@ const DICTIONARY: &str = concat!(
 /// The fragment, without its `#`.
 pub fn encode(scenario: &Scenario) -> Result<String> {
     let too_large = || Error::new("", "This is too much data for a link. Save it as a scenario file and share that.");
-    if scenario.without_series().1.iter().map(|series| series.values.len()).sum::<usize>() > MAX_VALUES {
+    if scenario.value_count() > MAX_VALUES {
         return Err(too_large());
     }
     let json = scenario.to_json();

@@ -2,7 +2,7 @@
 
 use kalman_filter::{Correction, Record};
 
-use crate::scenario::{Scenario, Series};
+use crate::scenario::{Data, Scenario, Series};
 
 /// All that is known about one row. The smoothed parts are empty unless they were asked for.
 pub struct Row<'a> {
@@ -77,8 +77,10 @@ pub fn columns(scenario: &Scenario, smoothed: bool) -> Vec<Column> {
         columns.add_series(series, 1, &|_| name.clone());
     }
     if !data.truth.is_empty() {
-        let truth = data.truth.held_to(data.rows());
-        columns.add_series(&truth, truth.width().min(states), &|state| of_state("True value", state));
+        for state in 0..data.truth.width().min(states) {
+            let data = Data { truth: data.truth.clone(), ..Data::default() };
+            columns.add(of_state("True value", state), move |row| data.truth_at(row.record.row, state));
+        }
     }
     for state in 0..states {
         columns.add(of_state("Estimate", state), move |row| row.record.posterior.x[state]);

@@ -14,4 +14,4 @@ pub use csv::Csv;
 pub use handout::handout;
 pub use program::DEMO_ROWS;
 pub use python::python;
-pub use worked::{MOST_WORKED_ROWS, Markup, Worked, equation_html};
+pub use worked::{Markup, Worked, equation_html};

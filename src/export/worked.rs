@@ -10,7 +10,7 @@ use crate::scenario::Scenario;
 use crate::task::{Step, Task};
 use crate::words::grouped;
 
-pub const MOST_WORKED_ROWS: usize = 200;
+const MOST_WORKED_ROWS: usize = 200;
 
 const PAGE_STYLE: &str = "body{font:11pt/1.45 Georgia,serif;max-width:46em;margin:2em auto;padding:0 1em;color:#000}\
     h2{margin:1.6em 0 .2em;font-size:1.2em;break-after:avoid}h3{margin:.9em 0 .2em;font-size:1em}p{margin:.3em 0}\

@@ -7,7 +7,7 @@ mod simplify;
 
 pub use derivative::MAX_DERIVATIVE;
 pub use function::Function;
-pub use parse::{MAX_LENGTH, MAX_NESTING, is_name, names, parse};
+pub use parse::{MAX_LENGTH, MAX_NESTING, UNCLEAR_COMMA, is_name, names, parse};
 
 /// What a name stands for.
 #[derive(Clone, Copy)]

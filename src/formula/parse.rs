@@ -8,6 +8,7 @@ use crate::words::{count, grouped, list, quoted};
 pub const MAX_LENGTH: usize = 1000;
 pub const MAX_NESTING: usize = 50;
 
+pub const UNCLEAR_COMMA: &str = "This comma is unclear. Write decimals with a point, and thousands without a comma.";
 const MINUS: &[&str] = &["-", "−"];
 
 /// `lookup` gives each name its meaning, and may note which were used. `known` is listed when a name is unknown.
@@ -23,9 +24,7 @@ pub fn parse(text: &str, lookup: &mut dyn FnMut(&str) -> Option<Meaning>, known:
     match parser.rest().chars().next() {
         None => Ok(formula),
         Some(')') => Err(parser.here("This bracket was never opened.")),
-        Some(',') => {
-            Err(parser.here("This comma is unclear. Write decimals with a point, and thousands without a comma."))
-        }
+        Some(',') => Err(parser.here(UNCLEAR_COMMA)),
         Some(next) if next == '(' || in_name(next) => {
             Err(parser.here("An operator is missing here. To multiply, write *."))
         }

@@ -9,8 +9,15 @@ pub use value::{Named, Value};
 use crate::error::{Error, Result};
 
 pub fn parse(text: &str) -> Result<Value> {
-    serde_json::from_str(text.trim_start_matches('\u{feff}'))
-        .map_err(|error| Error::new("", format!("This is not valid JSON: {error}.")))
+    serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
+        // Python writes a gap this way.
+        let advice = if !cfg!(feature = "stepping-only") && text.contains("NaN") {
+            " Write null for a gap, not NaN."
+        } else {
+            ""
+        };
+        Error::new("", format!("This is not valid JSON: {error}.{advice}"))
+    })
 }
 
 pub fn from_text<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {

@@ -138,7 +138,8 @@ impl Playground {
             needs_complete_module()?;
         }
         let document = Document::from_attributes(attributes, inline.filter(|text| !study::is_lesson(text)))?;
-        if document.scenario.view.smooth || document.scenario.data.z.values.len() > MANY_READINGS {
+        let scenario = &document.scenario;
+        if scenario.view.smooth || !scenario.is_plain_kalman() || scenario.data.z.values.len() > MANY_READINGS {
             needs_complete_module()?;
         }
         let sets_model = |name: &str| ["link", "example"].contains(&name) || field_named(name).is_some();

@@ -6,7 +6,7 @@ use super::{Effect, Playground};
 use crate::error::Error;
 use crate::import::{Choices, Source};
 use crate::json::Named;
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, Start};
 
 const UNDO_STEPS: usize = 100;
 /// Values that the history may hold on to, besides its latest entry.
@@ -65,12 +65,15 @@ pub(super) struct History {
     redo: Vec<Document>,
     /// Edits in a row to one field are undone together.
     group: Option<String>,
+    /// While a list is typed: the byte at which the entry under way starts, and the document before that entry.
+    pub entry: Option<(usize, Document)>,
 }
 
 impl History {
     pub fn record(&mut self, document: &Document, group: Option<&str>) {
         if group.is_none() || self.group.as_deref() != group {
             self.undo.push(document.clone());
+            self.entry = None;
             self.trim();
         }
         self.redo.clear();
@@ -98,7 +101,13 @@ impl Playground {
     /// An undoable change. Edits with the same `group` merge until [`Playground::end_edit`].
     pub(super) fn edit(&mut self, group: Option<&str>, change: &mut dyn FnMut(&mut Document)) {
         self.remember(group);
+        // With another start or number of states, a simulation's seed would no longer give back these readings.
+        let frame = |scenario: &Scenario| (scenario.start == Start::Predict, scenario.model.state_count());
+        let before = frame(self.scenario());
         change(&mut self.document);
+        if frame(self.scenario()) != before {
+            self.document.scenario.data.simulation = None;
+        }
         self.refresh();
     }
 

@@ -4,7 +4,7 @@ use kalman_table::typed;
 
 use super::{Document, Offer, Playground};
 use crate::error::{Error, Result};
-use crate::formula::is_name;
+use crate::formula::{UNCLEAR_COMMA, is_name};
 use crate::scenario::{Cell, Field, Grid, MAX_SIZE, Scenario, Series, Start, Template, read_literal};
 use crate::words::{count, exact, quoted, significant};
 
@@ -156,9 +156,7 @@ impl Playground {
 fn number(text: &str) -> Result<f64> {
     typed::number(text).ok_or_else(|| match text.trim() {
         "" => Error::new("", "This is empty. Type a number."),
-        text if text.contains(',') => {
-            Error::new("", "This comma is unclear. Write decimals with a point, and thousands without a comma.")
-        }
+        text if text.contains(',') => Error::new("", UNCLEAR_COMMA),
         text => Error::new("", format!("{} is not a number. Type one such as 2.5 or 1e-3.", quoted(text))),
     })
 }

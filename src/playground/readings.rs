@@ -65,6 +65,15 @@ pub(super) fn typed_series(text: &str, width: usize) -> Result<Series> {
     }
 }
 
+/// Where the first entry that differs between two lists starts.
+fn entry_start(old: &str, new: &str) -> usize {
+    let same = old.bytes().zip(new.bytes()).take_while(|(old, new)| old == new).count();
+    new.as_bytes()[..same]
+        .iter()
+        .rposition(|byte| byte.is_ascii_whitespace() || b",;".contains(byte))
+        .map_or(0, |at| at + 1)
+}
+
 impl Playground {
     /// None when the series is too long to write out.
     pub fn series_text(&self, which: &Box) -> Option<String> {
@@ -82,7 +91,10 @@ impl Playground {
         }
         self.cancel(Job::Import);
         self.remember(Some("data.z"));
-        let width = self.scenario().model.sensors();
+        let start = entry_start(&self.series_text(which).unwrap_or_default(), text);
+        let entry = self.history.entry.take().filter(|(known, _)| *known == start);
+        let before_entry = &self.history.entry.insert(entry.unwrap_or_else(|| (start, self.document.clone()))).1;
+        let width = self.document.scenario.model.sensors();
         match typed::rows(text, width) {
             Ok(Typed::Table) => {
                 self.document.keep_text("data.z", text, None);
@@ -98,7 +110,13 @@ impl Playground {
                 now.keep_text("data.z", text, None);
                 typed::assumption(text, width).into_iter().for_each(|assumed| self.tell(assumed, &[]));
             }
-            Err(problem) => self.document.keep_text("data.z", text, Some(problem.into())),
+            Err(problem) => {
+                // The 7 of 7o was never a reading, so the last good result is the one before that entry.
+                let view = self.document.scenario.view.clone();
+                self.document = before_entry.clone();
+                self.document.scenario.view = view;
+                self.document.keep_text("data.z", text, Some(problem.into()));
+            }
         }
         self.refresh();
     }

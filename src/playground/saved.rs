@@ -24,7 +24,7 @@ struct Saved {
 
 impl Playground {
     pub fn has_bulk(&self) -> bool {
-        self.scenario().without_series().1.iter().map(|series| series.values.len()).sum::<usize>() > INLINE_VALUES
+        self.scenario().value_count() > INLINE_VALUES
     }
 
     /// Whether the series have changed since the last time this was asked.
@@ -47,13 +47,16 @@ impl Document {
     /// `bulk` is a packed scenario that has the series, if they were stored apart.
     pub fn restore(saved: &str, bulk: Option<&[u8]>) -> Result<Document> {
         let saved: Saved = json::from_text(saved)?;
-        let mut scenario = Scenario::from_json(&saved.scenario)?;
+        // The user's own work comes back whatever was pasted into it, so it skips the limits on a scenario from outside.
+        let mut scenario = Scenario::as_written(&json::parse(&saved.scenario)?)?;
         if saved.bulk {
             let mut stored =
                 Scenario::unpack(bulk.ok_or_else(|| Error::new("", "The browser no longer has the measurements."))?)?;
             for (series, stored) in scenario.data.series_mut().zip(stored.data.series_mut()) {
                 std::mem::swap(series, stored);
             }
+        } else {
+            scenario.simulate()?;
         }
         Ok(Document { scenario, texts: saved.texts, mistakes: saved.mistakes, file: saved.file })
     }

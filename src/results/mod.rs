@@ -35,8 +35,9 @@ impl Subject {
         let mut all: Vec<_> = mixed.map(|sensor| (Subject::Sensor(sensor), scenario.sensor_name(sensor))).collect();
         all.extend((0..model.state_count()).map(|state| (Subject::State(state), scenario.state_name(state))));
         let first = model.state_read_by(0).map_or(Subject::Sensor(0), Subject::State);
-        let default = all.iter().position(|(subject, _)| *subject == first).unwrap_or(0);
-        all[..=default].rotate_right(1);
+        if let Some(default) = all.iter().position(|(subject, _)| *subject == first) {
+            all[..=default].rotate_right(1);
+        }
         if scenario.view.planar && model.state_count() >= 2 {
             all.insert(0, (Subject::Track, "track".into()));
         }

@@ -26,6 +26,13 @@ pub(super) fn check_total(rows: usize, width: usize) -> Result<()> {
     ))
 }
 
+fn is_infinite(cell: &Cell, formula: &Result<Formula>) -> bool {
+    match formula {
+        Ok(formula) => matches!(formula, Formula::Number(f64::INFINITY)),
+        Err(_) => ["inf", "infinity", "∞", "np.inf"].iter().any(|word| word.eq_ignore_ascii_case(cell.text().trim())),
+    }
+}
+
 impl Scenario {
     /// The scenario as the filter takes it, forecast rows included.
     pub fn system(&self) -> Result<System> {
@@ -82,7 +89,13 @@ impl Scenario {
         let mut constant = true;
         for (i, row) in self.model.grid(field).0.iter().enumerate() {
             for (j, cell) in row.iter().enumerate() {
-                match self.formula(field, cell, cells).map_err(|error| error.in_field(field.path()).at_cell(i, j))? {
+                let formula = self.formula(field, cell, cells);
+                if !cfg!(feature = "stepping-only") && field == Field::P0 && is_infinite(cell, &formula) {
+                    let message = "The error in estimate cannot be infinite. If nothing is known at first, \
+                                   set the start to Unknown, or give a large number.";
+                    return Err(Error::new(field.path(), message).at_cell(i, j));
+                }
+                match formula.map_err(|error| error.in_field(field.path()).at_cell(i, j))? {
                     Formula::Number(value) if value.is_finite() => matrix[(i, j)] = value,
                     Formula::Number(_) => {
                         return Err(self.flawed(field, filter::Flaw::NoValue { row: i, column: j }, None));
@@ -198,7 +211,8 @@ impl Scenario {
 
     fn check_data(&self) -> Result<()> {
         let (model, data) = (&self.model, &self.data);
-        let width = model.state_count() + model.sensors() + model.inputs() + data.columns.0.len();
+        let states = model.state_count().max(data.truth.width());
+        let width = states + model.sensors() + model.inputs() + data.columns.0.len();
         check_total(data.rows(), width)?;
         check_total(data.rows().saturating_add(self.forecast), width).map_err(|error| error.in_field("forecast"))?;
         if data.rows() == 0 && self.forecast > 0 && (model.inputs() > 0 || !data.columns.is_empty()) {

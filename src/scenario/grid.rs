@@ -79,7 +79,7 @@ impl Grid {
     /// For x0, which is written as a flat array.
     pub(super) fn serialize_flat<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.shape() {
-            (2.., 1) => serializer.collect_seq(self.0.iter().flatten()),
+            (2.., 1) if self.0.iter().all(|row| row.len() == 1) => serializer.collect_seq(self.0.iter().flatten()),
             _ => self.serialize(serializer),
         }
     }

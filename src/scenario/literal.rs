@@ -18,10 +18,9 @@ pub fn read_literal(text: &str) -> Option<Result<Grid>> {
     let text = text.split_once('=').filter(|(name, _)| !name.contains('[')).map_or(text, |(_, value)| value.trim());
     if let Some(size) = call(text, "eye").or(call(text, "identity")).and_then(|size| size.trim().parse().ok()) {
         let scale = scale_around(text).unwrap_or(f64::NAN);
-        return Some(if size > MAX_SIZE {
-            Err(too_large())
-        } else {
-            finite(scale).map(|s| Grid::diagonal(size, size, s))
+        return Some(match size {
+            0..=MAX_SIZE => finite(scale).and_then(|scale| rectangular(Grid::diagonal(size, size, scale).0)),
+            _ => Err(too_large()),
         });
     }
     let Some((open, close)) = text.find('[').zip(text.rfind(']')).filter(|(open, close)| open < close) else {
@@ -53,7 +52,10 @@ fn bracketed(before: &str, inside: &str, after: &str) -> Result<Grid> {
     let scale = finite(scale_around(&format!("{before}[]{}", untransposed.unwrap_or(after))).unwrap_or(f64::NAN))?;
     for cell in grid.0.iter_mut().flatten().filter(|_| scale != 1.0) {
         *cell = match &*cell {
-            Cell::Number(value) => Cell::Number(crate::words::significant(value * scale, 15)),
+            Cell::Number(value) => match crate::words::significant(value * scale, 15) {
+                product if product.is_finite() => Cell::Number(product),
+                _ => return Err(Error::new("", "This matrix has a number too large to hold. Use a smaller factor.")),
+            },
             Cell::Formula(text) => Cell::Formula(format!("{scale}*({text})")),
         };
     }

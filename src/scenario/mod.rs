@@ -7,6 +7,7 @@ mod data;
 #[cfg(feature = "describe")]
 mod describe;
 mod examples;
+mod extent;
 mod fault;
 mod filter;
 mod functions;
@@ -124,6 +125,7 @@ impl Scenario {
 
     /// Reads the format. Whether the model makes sense is for [`Scenario::system`] to say.
     pub fn from_value(value: &Value) -> Result<Scenario> {
+        extent::check(value, "")?;
         let mut scenario = Scenario::as_written(value)?;
         if scenario.data.simulation.is_none() && value.get("data").and_then(|data| data.get("z")).is_none() {
             return Err(Error::new("data.z", "data.z is missing. Give the readings, or a simulation."));
@@ -131,11 +133,14 @@ impl Scenario {
         if scenario.data.z.is_empty() {
             crate::error::needs_complete_module()?;
             scenario.simulate()?;
+        } else {
+            // Or saving would leave out these readings, as if the seed gave them back.
+            scenario.data.simulation = None;
         }
         Ok(scenario)
     }
 
-    fn as_written(value: &Value) -> Result<Scenario> {
+    pub(crate) fn as_written(value: &Value) -> Result<Scenario> {
         // First, since a later format may have fields that this one would call misspelt.
         match value.get("version") {
             Some(&Value::Number(version)) if version != f64::from(VERSION) => {

@@ -11,6 +11,9 @@ use crate::error::{Error, Result};
 use crate::formula::{self, Formula, Meaning};
 use crate::words::{count, quoted};
 
+/// Rough nanoseconds. Work can be put down between rows, but not within one.
+const MAX_ROW_COST: usize = 3_000_000_000;
+
 /// Counted from 0. They are kept within (−π, π].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "describe", derive(schemars::JsonSchema, ts_rs::TS))]
@@ -189,9 +192,15 @@ impl Scenario {
         if cfg!(feature = "stepping-only") || self.is_plain_kalman() {
             return Ok(None);
         }
+        let points = if self.filter() == Filter::Ensemble { self.ensemble.size } else { 2 * self.model.state_count() };
         let mapping = |field, angles: &Vec<usize>| {
             let function = self.model.rule_for(field).map(|rule| self.function(rule, data)).transpose()?;
-            Ok::<_, Error>(Mapping { function, angles: angles.clone() })
+            if function.as_ref().is_some_and(|function| function.cost().saturating_mul(points) > MAX_ROW_COST) {
+                let message = "One row of this would stop the page for too long. \
+                               Use fewer members, shorter formulas or a longer integration step.";
+                return Err(Error::new(self.model.path_of(field), message));
+            }
+            Ok(Mapping { function, angles: angles.clone() })
         };
         let motion = mapping(Field::A, &self.model.angles.states)?;
         let sensing = mapping(Field::H, &self.model.angles.measurements)?;

@@ -10,8 +10,7 @@ impl Scenario {
     pub fn pack(&self) -> Vec<u8> {
         let (outline, series) = self.without_series();
         let json = outline.to_json();
-        let mut bytes =
-            Vec::with_capacity(4 + json.len() + series.iter().map(|one| 8 + 8 * one.values.len()).sum::<usize>());
+        let mut bytes = Vec::with_capacity(4 + json.len() + 8 * (series.len() + self.value_count()));
         bytes.extend((json.len() as u32).to_le_bytes());
         bytes.extend(json.as_bytes());
         for one in series {
@@ -29,6 +28,11 @@ impl Scenario {
             *series = Series::new(width, bytemuck::pod_collect_to_vec(take(&mut bytes, 8)?));
         }
         Ok(scenario)
+    }
+
+    /// In all the series together.
+    pub fn value_count(&self) -> usize {
+        self.data.clone().series_mut().map(|series| series.values.len()).sum()
     }
 
     /// The scenario with every series emptied, and those series.

@@ -35,6 +35,8 @@ fn what_cannot_be_a_matrix_is_refused() {
     for (text, reason) in [
         ("[1 2; 3]", "Row 2"),
         ("[]", "no cells"),
+        ("eye(0)", "no cells"),
+        ("1e308 * [10 1]", "too large"),
         ("eye(100000)", "at most 128"),
         ("[1 2; 3 4] + 1", "Paste the matrix alone"),
         ("np.eye(2) / 4", "Paste the matrix alone"),

@@ -57,3 +57,9 @@ fn missing_parts_and_broken_json_are_refused() {
     assert!(message("{").starts_with("This is not valid JSON"));
     assert!(message(&"[".repeat(100_000)).starts_with("This is not valid JSON"));
 }
+
+#[test]
+fn a_gap_written_as_nan_is_told_what_to_write() {
+    let error = kalman_playground::Scenario::from_json(r#"{"data": {"z": [1, NaN]}}"#).unwrap_err();
+    assert!(error.message.ends_with("column 20. Write null for a gap, not NaN."), "{error}");
+}

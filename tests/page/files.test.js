@@ -19,6 +19,16 @@ const lines = (count, line) => Array.from({ length: count }, (_, row) => line(ro
 const wobble = (row) => (Math.abs(Math.sin(row * 12.9898) * 43758.5453) % 1) - 0.5;
 const flows = `year,volume\n${lines(60, (row) => `${1900 + row},${Math.round(1000 - 3 * row + 400 * wobble(row + 1))}`)}`;
 
+/** Starts a job, presses Cancel as soon as it is there, and leaves the job time to finish if it were going to. */
+async function cancelled(playground, start) {
+  await playground.host.evaluate(({ shadowRoot }) => {
+    const cancel = () => queueMicrotask(() => shadowRoot.querySelector(".progress button")?.click());
+    new MutationObserver(cancel).observe(shadowRoot, { childList: true, subtree: true });
+  });
+  await start();
+  await new Promise((resolve) => setTimeout(resolve, 1500));
+}
+
 inEachBrowser("files", ({ open }) => {
   test("homework readings from the picker keep the model", async (t) => {
     const playground = await open(t, site.url);
@@ -126,13 +136,39 @@ inEachBrowser("files", ({ open }) => {
     playground = await playground.reloaded();
     await playground.says(".position", /of 50,000/);
 
-    // Cancel as soon as the button is there.
-    await playground.host.evaluate(({ shadowRoot }) => {
-      const cancel = () => queueMicrotask(() => shadowRoot.querySelector(".progress button")?.click());
-      new MutationObserver(cancel).observe(shadowRoot, { childList: true, subtree: true });
-    });
-    await playground.load(file("longer.csv", long(200_000)));
-    await new Promise((resolve) => setTimeout(resolve, 1500));
+    await cancelled(playground, () => playground.load(file("longer.csv", long(200_000))));
     assert.equal(await playground.position(), "1 of 50,000");
+  });
+
+  test("a cancelled fit leaves the model as it was", async (t) => {
+    const playground = await open(t, site.url);
+    await playground.example("The Nile");
+    await playground.type("Error in measurement r", "1");
+    await playground.press("Fit");
+    const { model } = await playground.scenario();
+    await cancelled(playground, () => playground.press("Fit the parameters"));
+    assert.deepEqual([(await playground.scenario()).model, await playground.texts("#fitted")], [model, []]);
+  });
+
+  test("a workbook opens on its first table, and another sheet can be chosen", async (t) => {
+    const playground = await open(t, site.url);
+    await playground.load("tests/page/gauge.xlsx");
+    await playground.says(".position", /of 6/);
+    const { z, t: times } = (await playground.scenario()).data;
+    assert.deepEqual([z, times[0]], [[1.25, 1.5, 1.375, 1.75, 1.625, 2], Date.UTC(2024, 2, 1) / 1000]);
+    await playground.press("Columns…");
+    await playground.choose("Sheet", "Bridge");
+    await playground.until(async () => (await playground.scenario()).data.z[0] === 4.5);
+  });
+
+  test("another time unit converts the process noise, and the results stay", async (t) => {
+    const playground = await open(t, site.url);
+    await playground.example("The Nile");
+    await playground.press("More states and options…");
+    const [table, before] = [await playground.text("#iterations"), (await playground.scenario()).model.parameters];
+    await playground.choose("Time unit of dt", "month");
+    const after = (await playground.scenario()).model.parameters;
+    assert.ok(Math.abs(after.q - before.q / 12) < 1e-8 && after.r === before.r, JSON.stringify(after));
+    assert.equal(await playground.text("#iterations"), table);
   });
 });

@@ -31,6 +31,14 @@ inEachBrowser("sharing", ({ open, newTab }) => {
     assert.deepEqual([await visitor.position(), await visitor.working()], ["2 of 7", "≈70.333+0.25(71−70.333) ≈70.5"]);
   });
 
+  test("a link to a model with formulas opens with its results", async (t) => {
+    const author = await open(t, site.url);
+    await author.host.evaluate((host) => host.load({ model: { states: ["x"], f: ["2*x"], H: 1, Q: 0, R: 4, x0: 3, P0: 1 }, data: { z: [8] } }));
+    await author.press("Share");
+    const visitor = await open(t, await author.value("Link"));
+    assert.equal(await visitor.text("#iterations .here [data-is=x]"), "7");
+  });
+
   test("a link, whole or cut, leaves the visitor's own work as it was", async (t) => {
     let playground = await open(t, site.url);
     await playground.type("Measurements", "1 2 3");

@@ -3,12 +3,7 @@ use kalman_playground::json::Named;
 use kalman_playground::playground::{Document, Playground, SeriesBox};
 use kalman_playground::scenario::{Cell, Field, Grid};
 
-use crate::{open, readings, settle};
-
-fn type_readings(playground: &mut Playground, text: &str) {
-    playground.type_series(&SeriesBox::Readings, text);
-    settle(playground, "");
-}
+use crate::{open, readings, settle, type_readings};
 
 fn last_estimate(playground: &Playground) -> f64 {
     *playground.results.as_ref().unwrap().trace(0).mean.last().unwrap()
@@ -31,6 +26,30 @@ fn a_typo_keeps_the_text_and_the_last_good_result() {
     type_readings(&mut playground, "74");
     assert_eq!(playground.mistakes().count(), 0);
     assert!((last_estimate(&playground) - 70.0).abs() < 1e-12);
+}
+
+#[test]
+fn the_last_good_result_leaves_out_the_entry_that_was_half_typed() {
+    let typed = |keystrokes: &[&str]| {
+        let mut playground = open("sextant");
+        playground.type_series(&SeriesBox::Readings, "47 41.5 52.4");
+        playground.end_edit();
+        keystrokes.iter().for_each(|text| type_readings(&mut playground, text));
+        playground.results.unwrap().scenario.data.z.values.to_vec()
+    };
+    assert_eq!(typed(&["47 41. 52.4", "47 41 52.4", "47 4 52.4", "47 4o 52.4", "47 4oo 52.4"]), [47.0, 41.5, 52.4]);
+    assert_eq!(typed(&["", "8", "80", "80 ", "80 7", "80 7o"]), [80.0]);
+    assert_eq!(typed(&["", "8", "80", "80 ", "80 1", "80 1e", "80 1e2"]), [80.0, 100.0]);
+}
+
+#[test]
+fn an_infinite_error_in_estimate_points_to_the_unknown_start() {
+    for text in ["inf", " Infinity", "∞", "1/0", "1e999"] {
+        let mut playground = open("temperature");
+        playground.type_cell(Field::P0, 0, 0, text);
+        let mistake = playground.mistakes().next().unwrap();
+        assert!(mistake.field == "model.P0" && mistake.message.contains("start to Unknown"), "{text}: {mistake}");
+    }
 }
 
 #[test]
@@ -183,25 +202,6 @@ fn a_variance_slider_reaches_zero_and_holds_its_range_while_dragged() {
     );
     assert_eq!(playground.slider("r", 100.0, true), slider);
     assert_ne!(playground.slider("r", 1e9, true), slider);
-}
-
-#[test]
-fn saved_work_comes_back_whole_with_its_mistakes() {
-    let mut playground = open("boat");
-    playground.go_to(4, Some(3), false);
-    type_readings(&mut playground, "1 2 x3");
-    playground.type_cell(Field::Q, 0, 0, "2*(");
-    let restored = Document::restore(&playground.saved(), None).unwrap();
-    assert_eq!((&restored.texts, &restored.mistakes), (&playground.document.texts, &playground.document.mistakes));
-    assert_eq!(restored.scenario, playground.scenario_here());
-}
-
-#[test]
-fn work_stored_in_version_1_opens() {
-    let document = Document::restore(include_str!("../formats/stored-work.json"), None).unwrap();
-    assert_eq!(*document.scenario.data.z.values, [1120.0, 1160.0, 963.0]);
-    assert_eq!(document.texts.get("model.parameters.q").unwrap(), "12o");
-    assert_eq!((document.mistakes.len(), document.file.unwrap().id), (1, Some(7)));
 }
 
 #[test]

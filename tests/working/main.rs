@@ -2,6 +2,8 @@
 
 mod editing;
 mod equations;
+mod findings;
+mod limits;
 mod monkey;
 mod nonlinear;
 mod numbers;
@@ -10,12 +12,14 @@ mod plots;
 #[path = "../engine/random.rs"]
 mod random;
 mod stepping;
+mod stored;
 mod takeaway;
 
 use kalman_playground::jobs::Work;
-use kalman_playground::playground::{Attachment, Playground};
+use kalman_playground::playground::{Attachment, Playground, SeriesBox};
 use kalman_playground::scenario::example;
 use kalman_playground::task::{Step, Task};
+use serde_json::{Value, json};
 
 fn open(name: &str) -> Playground {
     let mut playground = Playground::new(example(name).unwrap());
@@ -52,4 +56,25 @@ fn settle_within(playground: &mut Playground, file: &str, slices: usize) {
 
 fn readings(playground: &Playground) -> Vec<f64> {
     playground.scenario().data.z.values.to_vec()
+}
+
+fn type_readings(playground: &mut Playground, text: &str) {
+    playground.type_series(&SeriesBox::Readings, text);
+    settle(playground, "");
+}
+
+/// A small scenario as JSON, with these fields added or replaced. `null` takes one out.
+fn level(changes: Value) -> Value {
+    fn merge(value: &mut Value, changes: Value) {
+        match (value, changes) {
+            (Value::Object(fields), Value::Object(changes)) => {
+                changes.into_iter().for_each(|(key, change)| merge(fields.entry(key).or_insert(Value::Null), change));
+                fields.retain(|_, field| !field.is_null());
+            }
+            (value, change) => *value = change,
+        }
+    }
+    let mut scenario = json!({"model": {"A": 1, "H": 1, "Q": 1, "R": 4, "x0": 0, "P0": 2}, "data": {"z": [1, 2]}});
+    merge(&mut scenario, changes);
+    scenario
 }

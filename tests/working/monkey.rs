@@ -3,6 +3,7 @@
 use kalman_playground::playground::{Document, Phase, Playground};
 use kalman_playground::scenario::EXAMPLES;
 use kalman_playground::view::{self, Event};
+use std::mem::take;
 
 use crate::random::Dice;
 use crate::{open, settle_within};
@@ -68,17 +69,53 @@ fn pick(html: &str, dice: &mut Dice) -> (usize, Event, String) {
         value,
         ..Event::default()
     };
-    let told = format!("{kind} {:?} {} on {tag}{}", event.value, event.key, rest.chars().take(40).collect::<String>());
+    let told = format!("{kind} {:?} {} on {tag}{}", event.value, event.key, rest.chars().take(40).collect::<String>())
+        .replace('\n', " ");
     (rest[..rest.find('"').unwrap()].parse().unwrap(), event, told)
 }
 
-/// The cards, the plot and the table all come from the results, which must be those of the document as it stands.
-fn check(playground: &Playground, told: &str) {
-    if !playground.is_borrowed() {
-        let restored = Document::restore(&playground.saved(), None).unwrap_or_else(|error| panic!("{told}: {error}"));
-        assert_eq!(restored.texts, playground.document.texts, "{told}");
-        assert_eq!(restored.scenario.to_json(), playground.scenario_here().to_json(), "{told}");
+/// A reload brings back the same text, and the same numbers, simulated ones included.
+fn check_kept(playground: &Playground, told: &str) {
+    let own = playground.own_work();
+    let restored = Document::restore(&own.saved(), Some(&own.scenario().pack()));
+    let restored = restored.unwrap_or_else(|error| panic!("{told}: {error}"));
+    assert_eq!(restored.texts, own.document.texts, "{told}");
+    assert_eq!(restored.scenario.to_json(), own.scenario_here().to_json(), "{told}");
+    assert_eq!(restored.scenario.data.z, own.scenario().data.z, "{told}");
+}
+
+/// The cards, the series plot and the table, without their handlers' numbers.
+fn results_drawn(playground: &Playground) -> Vec<String> {
+    let html = view::draw(playground).html;
+    let parts =
+        [("class=\"working", "class=\"footnote"), ("id=\"series\"", "class=\"grid"), ("id=\"iterations", "</table>")];
+    let is_handler = |word: &&str| {
+        ["click", "keydown", "pointer", "wheel"].iter().any(|kind| word.starts_with(&format!("data-{kind}=")))
+    };
+    let part = |(from, to)| {
+        let text = html.split_once(from).and_then(|(_, rest)| rest.split_once(to)).unwrap_or_default().0;
+        text.split([' ', '>']).filter(|word| !is_handler(word)).collect::<Vec<_>>().join(" ")
+    };
+    parts.map(part).into()
+}
+
+/// Nothing remembered from an earlier state is on show: a playground that has just opened the document draws the same.
+fn check_drawn(playground: &mut Playground, told: &str) {
+    let is_current = playground.problem.is_none() && playground.working().is_some();
+    if !is_current || playground.is_borrowed() || playground.practice().is_some() {
+        return;
     }
+    let shown = results_drawn(playground);
+    let mut fresh = Playground::new(playground.scenario_here());
+    fresh.finish_work();
+    (fresh.screen, fresh.tuning) = (take(&mut playground.screen), take(&mut playground.tuning));
+    assert_eq!(shown, results_drawn(&fresh), "{told}");
+    assert!(shown[..2].iter().all(|part| !part.is_empty()), "{told}");
+    (playground.screen, playground.tuning) = (fresh.screen, fresh.tuning);
+}
+
+/// The cards, the plot and the table all come from the results, which must be those of the document as it stands.
+fn check_results(playground: &Playground, told: &str) {
     let Some(working) = playground.working().filter(|_| playground.problem.is_none()) else { return };
     let (results, row) = (playground.results.as_ref().unwrap(), working.record.row);
     if let Some(failure) = &results.failure {
@@ -107,7 +144,9 @@ fn play(seed: u64) {
         }
         settle_within(&mut playground, FILE, 12);
         playground.take_effects();
-        check(&playground, &told);
+        check_kept(&playground, &told);
+        check_results(&playground, &told);
+        check_drawn(&mut playground, &told);
     }
 }
 

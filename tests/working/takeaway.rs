@@ -42,10 +42,38 @@ fn nasty() -> Scenario {
 
 #[test]
 fn markup_in_names_stays_text_in_the_worked_solution() {
-    assert!(!worked(&nasty(), Markup::Latex).contains(r"\input"));
+    let latex = worked(&nasty(), Markup::Latex);
+    assert!(!latex.contains(r"\input"));
+    let as_text = r"$<$/script$>$$<$img src=x onerror=f()$>$ \textbackslash{}input\{secret\} [a](b) \$x\$";
+    assert!(latex.contains(&format!("\\section*{{{as_text}}}")), "{latex}");
     assert!(!worked(&nasty(), Markup::Html).contains("<img"));
     let markdown = worked(&nasty(), Markup::Markdown);
     assert!(["<img", "[a](b)", " $x$", r" \input{"].iter().all(|live| !markdown.contains(live)), "{markdown}");
+}
+
+#[test]
+fn no_character_in_a_name_adds_a_command_or_a_group_to_the_latex() {
+    let structure = |name: &str| {
+        let mut scenario = example("pendulum").unwrap();
+        (scenario.title, scenario.about, scenario.data.labels.time) = (name.into(), name.into(), name.into());
+        scenario.data.labels.sensors = vec![name.into()];
+        let latex = worked(&scenario, Markup::Latex);
+        let escapes = [
+            r"\textbackslash{}",
+            r"\textasciicircum{}",
+            r"\textasciitilde{}",
+            r"\{",
+            r"\}",
+            r"\$",
+            r"\%",
+            r"\&",
+            r"\#",
+            r"\_",
+        ];
+        let bare = escapes.iter().fold(latex, |text, escape| text.replace(escape, ""));
+        bare.replace(|c| !"\\{}$%&#_^~\n".contains(c), "")
+    };
+    assert_eq!(structure("a\\end{document}%\n\n^^5c~$&#_}"), structure("a"));
 }
 
 #[test]

@@ -1,0 +1,60 @@
+//! What the browser keeps.
+
+use kalman_playground::playground::{Document, Mode};
+use kalman_playground::scenario::{Field, Simulation, Start};
+
+use crate::{open, readings, type_readings};
+
+#[test]
+fn saved_work_comes_back_whole_with_its_mistakes() {
+    let mut playground = open("boat");
+    playground.go_to(4, Some(3), false);
+    type_readings(&mut playground, "1 2 x3");
+    playground.type_cell(Field::Q, 0, 0, "2*(");
+    let restored = Document::restore(&playground.saved(), None).unwrap();
+    assert_eq!((&restored.texts, &restored.mistakes), (&playground.document.texts, &playground.document.mistakes));
+    assert_eq!(restored.scenario, playground.scenario_here());
+}
+
+#[test]
+fn work_stored_in_version_1_opens() {
+    let document = Document::restore(include_str!("../formats/stored-work.json"), None).unwrap();
+    assert_eq!(*document.scenario.data.z.values, [1120.0, 1160.0, 963.0]);
+    assert_eq!(document.texts.get("model.parameters.q").unwrap(), "12o");
+    assert_eq!((document.mistakes.len(), document.file.unwrap().id), (1, Some(7)));
+}
+
+#[test]
+fn practice_answers_stored_in_version_1_open() {
+    let answered = |reading: f64| {
+        let mut playground = open("temperature");
+        playground.set_reading(6, 0, reading);
+        playground.recall("answers:", Some(include_str!("../formats/answers.json").into()));
+        playground.open_practice(Mode::Steps);
+        playground.finish_work();
+        playground.practice().unwrap().quiz.as_ref().unwrap().score()
+    };
+    assert_eq!(answered(72.0), (3, 4));
+    assert_eq!(answered(73.0), (0, 0));
+}
+
+#[test]
+fn text_past_the_limits_on_a_scenario_comes_back() {
+    let mut playground = open("temperature");
+    playground.type_cell(Field::Q, 0, 0, &"oops ".repeat(5000));
+    assert_eq!(Document::restore(&playground.saved(), None).unwrap().scenario, playground.scenario_here());
+}
+
+#[test]
+fn simulated_readings_come_back_after_a_change_of_start_and_when_stored_apart() {
+    for (rows, start) in [(20, Start::Update), (30_000, Start::Predict)] {
+        let mut playground = open("boat");
+        playground.change(&|scenario| {
+            scenario.data.simulation = Some(Simulation { rows, ..Simulation::like(scenario) });
+            scenario.simulate().unwrap();
+        });
+        playground.set_start(start);
+        let restored = Document::restore(&playground.saved(), Some(&playground.scenario().pack())).unwrap();
+        assert_eq!(*restored.scenario.data.z.values, readings(&playground));
+    }
+}
