@@ -2,6 +2,8 @@
 
 mod csv;
 mod derivative;
+mod exact;
+mod extreme;
 mod filter;
 mod formula;
 mod joint;
@@ -12,6 +14,7 @@ mod programs;
 mod random;
 mod reading;
 mod scenario;
+mod sweep;
 mod template;
 
 use kalman_playground::Scenario;

@@ -19,7 +19,7 @@ impl Dice {
         ((self.number() + 1.0) / 2.0 * limit as f64) as usize
     }
 
-    fn matrix(&mut self, rows: usize, columns: usize) -> Matrix {
+    pub fn matrix(&mut self, rows: usize, columns: usize) -> Matrix {
         Matrix::from_fn(rows, columns, |_, _| self.number())
     }
 
@@ -29,6 +29,10 @@ impl Dice {
         let root = self.matrix(size, rank);
         &root * root.transpose()
     }
+}
+
+pub fn step_into(times: &[f64], row: usize) -> f64 {
+    if times.len() < 2 { 1.0 } else { times[row.max(1)] - times[row.max(1) - 1] }
 }
 
 /// A model as plain matrices. With `times`, the process noise is `q` times dt.
@@ -73,7 +77,7 @@ impl Problem {
     }
 
     pub fn dt(&self, row: usize) -> f64 {
-        if self.times.is_empty() { 1.0 } else { self.times[row.max(1)] - self.times[row.max(1) - 1] }
+        step_into(&self.times, row)
     }
 
     pub fn scenario(&self) -> Scenario {
