@@ -52,6 +52,19 @@ impl<N: Size> Uncertainty<N> {
         }
     }
 
+    pub fn of_any_size(&self) -> Uncertainty<Dyn> {
+        Uncertainty { p: self.p.of_any_size(), unknown: self.unknown.clone() }
+    }
+
+    /// The diagonal, infinite for an undetermined state. Returns false if P has overflowed.
+    #[inline(always)]
+    pub fn write_variances(&self, variances: &mut [f64]) -> bool {
+        self.p.write_variances(variances);
+        let is_finite = variances.iter().sum::<f64>().is_finite();
+        self.unknown.iter().for_each(|unknown| mark_undetermined(unknown, variances));
+        is_finite
+    }
+
     /// h P hᵀ, infinite while that combination of the states is undetermined.
     pub fn variance_along(&self, h: &[f64]) -> f64 {
         if self.unknown.as_ref().is_some_and(|unknown| unknown.reaches(h)) {
@@ -87,7 +100,7 @@ fn copy_unknown(into: &mut Option<Factor<Dyn>>, from: &Option<Factor<Dyn>>) {
 
 /// Sets the variance of each undetermined state to infinity.
 #[inline(never)]
-pub fn mark_undetermined(unknown: &Factor<Dyn>, variances: &mut [f64]) {
+fn mark_undetermined(unknown: &Factor<Dyn>, variances: &mut [f64]) {
     for (i, variance) in variances.iter_mut().enumerate() {
         if (0..unknown.d.len()).any(|k| unknown.d[k] > 0.0 && unknown.u[(i, k)] != 0.0) {
             *variance = f64::INFINITY;

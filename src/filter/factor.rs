@@ -5,7 +5,7 @@ use wide::f64x2;
 
 use crate::covariance::{Flaw, Parts};
 use crate::size::{
-    Size, Square, Vector, add_scaled, add_to_each_other, columns, columns_mut, dot, multiply, paired_sum,
+    Size, Square, Vector, add_scaled, add_to_each_other, columns, columns_mut, dot, in_groups, multiply, paired_sum,
 };
 
 /// A sum this much smaller than its terms is taken to be an exact zero that rounding has blurred.
@@ -25,16 +25,17 @@ pub struct Factor<N: Size> {
 /// Room for [`Factor::set_moved`], so that the loop never allocates.
 #[derive(Clone)]
 pub struct Scratch<N: Size> {
-    /// Column i is row i of [A U | G]: one SIMD lane for each half.
-    rows: Square<N, f64x2>,
+    /// [A U | G], with one SIMD lane for each half.
+    halves: Square<N, f64x2>,
     weights: Vector<N, f64x2>,
+    pivot: Vector<N, f64x2>,
     weighted: Vector<N, f64x2>,
     column: Vector<N>,
 }
 
 impl<N: Size> Scratch<N> {
     pub fn new(n: N) -> Self {
-        Scratch { rows: n.square(), weights: n.vector(), weighted: n.vector(), column: n.vector() }
+        Scratch { halves: n.square(), pivot: n.vector(), weights: n.vector(), weighted: n.vector(), column: n.vector() }
     }
 }
 
@@ -44,12 +45,16 @@ impl Factor<Dyn> {
         parts.split(covariance, 0..covariance.nrows()).map(|()| Factor::of_parts(&parts))
     }
 
-    /// The same covariance, made triangular.
     pub fn of_parts(parts: &Parts) -> Self {
-        let zero = Factor::diagonal(Dyn(parts.weights.len()), 0.0);
-        let (mut given, mut triangular) = (zero.clone(), zero.clone());
+        let mut given = Factor::diagonal(Dyn(parts.weights.len()), 0.0);
         given.set_parts(parts);
-        triangular.set_moved(&zero.u, &zero, &given, &mut Scratch::new(zero.size()));
+        given.made_triangular()
+    }
+
+    pub fn made_triangular(&self) -> Self {
+        let zero = Factor::diagonal(self.size(), 0.0);
+        let mut triangular = zero.clone();
+        triangular.set_moved(&zero.u, &zero, self, &mut Scratch::new(self.size()));
         triangular
     }
 }
@@ -73,6 +78,11 @@ impl<N: Size> Factor<N> {
         self.d.as_mut_slice().copy_from_slice(other.d.as_slice());
     }
 
+    pub fn of_any_size(&self) -> Factor<Dyn> {
+        let (n, u, d) = (self.d.len(), self.u.as_slice(), self.d.as_slice());
+        Factor { u: DMatrix::from_vec(n, n, u.to_vec()), d: d.to_vec().into() }
+    }
+
     pub fn set_parts(&mut self, parts: &Parts) {
         self.d.as_mut_slice().copy_from_slice(&parts.weights);
         for (part, column) in columns_mut::<N, f64>(&mut self.u).enumerate() {
@@ -80,7 +90,7 @@ impl<N: Size> Factor<N> {
         }
     }
 
-    fn terms(&self) -> impl Iterator<Item = (&[f64], f64)> {
+    pub fn terms(&self) -> impl Iterator<Item = (&[f64], f64)> {
         columns::<N, f64>(&self.u).zip(self.d.as_slice().iter().copied())
     }
 
@@ -96,7 +106,7 @@ impl<N: Size> Factor<N> {
 
     /// h P hᵀ
     pub fn variance_along(&self, h: &[f64]) -> f64 {
-        quadratic_form(self.u.as_slice(), self.d.as_slice(), h)
+        self.terms().map(|(column, d)| (dot(column, h), d)).map(|(f, d)| f * d * f).sum()
     }
 
     /// Whether h P hᵀ is more than rounding.
@@ -137,45 +147,49 @@ impl<N: Size> Factor<N> {
     #[inline(never)]
     pub fn set_moved(&mut self, a: &Square<N>, from: &Factor<N>, noise: &Factor<N>, scratch: &mut Scratch<N>) {
         let n = self.d.len();
-        let Scratch { rows, weights, weighted, column } = scratch;
-        let (weights, weighted) = (&mut weights.as_mut_slice()[..n], &mut weighted.as_mut_slice()[..n]);
-        let (column, rows) = (&mut column.as_mut_slice()[..n], rows.as_mut_slice());
+        let Scratch { halves, weights, pivot, weighted, column } = scratch;
+        let [weights, pivot, weighted] = [weights, pivot, weighted].map(|vector| &mut vector.as_mut_slice()[..n]);
+        let (column, halves) = (&mut column.as_mut_slice()[..n], &mut halves.as_mut_slice()[..n * n]);
         for (k, ((u, d), (g, q))) in from.terms().zip(noise.terms()).enumerate() {
-            multiply::<N>(column, a, &u[..=k]);
-            for (row, (&moved, &g)) in rows.chunks_exact_mut(n).zip(column.iter().zip(g)) {
-                row[k] = f64x2::from_array([moved, g]);
+            multiply(column, a.as_slice(), &u[..=k]);
+            for (entry, (&moved, &g)) in halves[k * n..][..n].iter_mut().zip(column.iter().zip(g)) {
+                *entry = f64x2::from_array([moved, g]);
             }
             weights[k] = f64x2::from_array([d, q]);
         }
 
         for j in (0..n).rev() {
-            let (earlier, rest) = rows.split_at_mut(j * n);
-            let pivot = &rest[..n];
-            for (weighted, (&weight, &entry)) in weighted.iter_mut().zip(weights.iter().zip(pivot)) {
-                *weighted = weight * entry;
-            }
-            let d = paired_dot(weighted, pivot);
+            let d = paired_sum((0..n).map(|k| {
+                pivot[k] = halves[k * n + j];
+                weighted[k] = weights[k] * pivot[k];
+                weighted[k] * pivot[k]
+            }));
             let (u, later_u) = self.u.as_mut_slice()[j * n..].split_at_mut(n);
             u.fill(0.0);
             u[j] = 1.0;
             // Each later state's share in this one, and that state's own variance.
-            let later = later_u.chunks_exact(n).map(|column| column[j]).zip(self.d.as_slice()[j + 1..].iter().copied());
+            let later = (j + 1..n).map(|k| (later_u[(k - j - 1) * n + j], self.d[k]));
             let explained: f64 = later.clone().map(|(u, d)| u * d * u).sum();
             let doubtful = d < CANCELLED * CANCELLED * explained;
-            if d < f64::MIN_POSITIVE || (doubtful && is_rounding(rest, weights, &later.collect::<Vec<_>>())) {
+            if d < f64::MIN_POSITIVE || (doubtful && is_rounding(halves, weights, &later.collect::<Vec<_>>())) {
                 self.d[j] = 0.0;
                 continue;
             }
             self.d[j] = d;
-            // Two passes, so that the divisions overlap instead of waiting for one another.
-            for (u, row) in u.iter_mut().zip(earlier.chunks_exact(n)) {
-                *u = paired_dot(weighted, row) / d;
-            }
-            for (&u, row) in u.iter().zip(earlier.chunks_exact_mut(n)) {
-                for (entry, &pivot) in row.iter_mut().zip(pivot) {
-                    *entry -= pivot * u;
+            // Each earlier row's share of the pivot row is found, and taken out of it.
+            in_groups!(j, |first, SIZE| {
+                let mut sums = [f64x2::splat(-0.0); SIZE];
+                for (k, &weighted) in weighted.iter().enumerate() {
+                    let entries = &halves[k * n + first..][..SIZE];
+                    sums.iter_mut().zip(entries).for_each(|(sum, &entry)| *sum += weighted * entry);
                 }
-            }
+                let shares = sums.map(|sum| paired_sum([sum].into_iter()) / d);
+                u[first..][..SIZE].copy_from_slice(&shares);
+                for (k, &pivot) in pivot.iter().enumerate() {
+                    let entries = &mut halves[k * n + first..][..SIZE];
+                    entries.iter_mut().zip(shares).for_each(|(entry, share)| *entry -= pivot * share);
+                }
+            });
         }
     }
 
@@ -206,7 +220,7 @@ impl<N: Size> Factor<N> {
             let f = if r > 0.0 { dot(h, column) } else { exact_dot(h, column) };
             let (before, v) = (s, *d * f);
             s += f * v;
-            if s == 0.0 {
+            if s == 0.0 || f == 0.0 {
                 continue;
             }
             *d *= before / s;
@@ -225,12 +239,14 @@ impl<N: Size> Factor<N> {
     }
 }
 
-/// Whether the first of `rows` is only the rounding left by taking the later ones out of it. A small remainder alone
+/// Whether a row of `halves` is only the rounding left by taking the `later` ones out of it. A small remainder alone
 /// does not show that: beside a vague start it can be real, so each entry is held against its own possible error.
 #[cold]
 #[inline(never)]
-fn is_rounding(rows: &[f64x2], weights: &[f64x2], later: &[(f64, f64)]) -> bool {
-    let (row, pivots) = rows.split_at(weights.len());
+fn is_rounding(halves: &[f64x2], weights: &[f64x2], later: &[(f64, f64)]) -> bool {
+    let n = weights.len();
+    let rows: Vec<f64x2> = ((n - 1 - later.len()) * n..n * n).map(|at| halves[at % n * n + at / n]).collect();
+    let (row, pivots) = rows.split_at(n);
     let pivots = || pivots.chunks_exact(weights.len()).zip(later).filter(|(_, (_, d))| *d > 0.0);
     let mut sizes: Vec<f64x2> = row.iter().map(|entry| entry.abs()).collect();
     for (pivot, &(u, _)) in pivots() {
@@ -245,17 +261,6 @@ fn is_rounding(rows: &[f64x2], weights: &[f64x2], later: &[(f64, f64)]) -> bool 
     entries.all(|((entry, error), &weight)| {
         ((entry.abs() - error * ROUNDED) * weight).to_array().iter().all(|&e| e <= 0.0)
     })
-}
-
-/// One copy serves every size, since only plots need it.
-#[inline(never)]
-fn quadratic_form(u: &[f64], d: &[f64], h: &[f64]) -> f64 {
-    u.chunks_exact(d.len()).map(|column| dot(h, column)).zip(d).map(|(f, d)| f * d * f).sum()
-}
-
-#[inline(always)]
-fn paired_dot(a: &[f64x2], b: &[f64x2]) -> f64 {
-    paired_sum(a.iter().zip(b).map(|(&a, &b)| a * b))
 }
 
 // A perfect reading divides by h P hᵀ alone, so there a rounded zero would pass for information.

@@ -2,16 +2,18 @@
 //!
 //! Read it beside a textbook in this order: `estimate` (what is carried from row to row), `predict`, `update`,
 //! then `sweep` (the loop). `factor` holds the arithmetic on P = U D Uᵀ that keeps variances accurate.
-//! `nonlinear` builds the extended, unscented and ensemble filters on the same steps.
+//! `smooth` is the backward pass. `nonlinear` builds the extended, unscented and ensemble filters on the same steps.
 
 mod covariance;
 mod draws;
 mod estimate;
+mod evidence;
 mod factor;
 mod gate;
 mod nonlinear;
 mod output;
 mod predict;
+mod product;
 mod record;
 mod run;
 mod settling;
@@ -19,7 +21,9 @@ mod size;
 mod smooth;
 mod sweep;
 mod system;
+mod trail;
 mod update;
+mod watch;
 
 pub use covariance::{Flaw, check_covariance};
 pub use draws::Draws;

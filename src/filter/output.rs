@@ -1,9 +1,6 @@
 //! What a run keeps for every row. Anything else is found again by replay.
 
-use nalgebra::DMatrix;
-
-use crate::estimate::Uncertainty;
-use crate::size::{Size, dot};
+use crate::trail::Trail;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Keep {
@@ -37,7 +34,14 @@ pub struct Trace {
     pub surprise: Vec<f64>,
 }
 
-#[derive(Clone, Debug, Default)]
+impl Trace {
+    #[inline(always)]
+    pub(crate) fn set(&mut self, row: usize, values: [f64; 4]) {
+        [self.mean[row], self.variance[row], self.gain[row], self.surprise[row]] = values;
+    }
+}
+
+#[derive(Default)]
 pub struct Output {
     /// Row-major. NaN while a state is undetermined.
     pub estimates: Vec<f64>,
@@ -49,59 +53,43 @@ pub struct Output {
     pub log_likelihood: f64,
     /// The sum of yᵀ S⁻¹ y over the rows used.
     pub surprise: f64,
+    /// The states kept for each row: all or none.
+    pub(crate) width: usize,
+    /// Kept only for the smoother, and for one block.
+    pub(crate) trail: Option<Trail>,
 }
 
 impl Output {
-    #[inline(always)]
-    pub(crate) fn keep_state(&mut self, x: &[f64], variances: &[f64]) {
-        let pairs = x.iter().zip(variances);
-        self.estimates.extend(pairs.map(|(&x, &variance)| if variance < f64::INFINITY { x } else { f64::NAN }));
-        self.variances.extend_from_slice(variances);
-    }
-
     pub(crate) fn with_room(keep: &Keep, rows: usize, states: usize) -> Output {
-        let cells = if keep.states { rows * states } else { 0 };
+        let width = if keep.states { states } else { 0 };
         let column = || Vec::with_capacity(rows);
         let trace = |_| Trace { mean: column(), variance: column(), gain: column(), surprise: column() };
         Output {
-            estimates: Vec::with_capacity(cells),
-            variances: Vec::with_capacity(cells),
+            estimates: Vec::with_capacity(rows * width),
+            variances: Vec::with_capacity(rows * width),
             traces: keep.probes.iter().map(trace).collect(),
+            width,
             ..Output::default()
         }
     }
-}
 
-/// A probe's share of the covariance half, which stays valid for as long as P is settled.
-pub struct Watch {
-    pub probe: Probe,
-    pub direction: Vec<f64>,
-    pub sensor_row: Vec<f64>,
-    pub variance: f64,
-    pub gain: f64,
-    /// 1/√S for the probe's sensor.
-    pub surprise_scale: f64,
-}
-
-impl Watch {
-    #[inline(never)]
-    pub fn new(probe: Probe, states: usize) -> Watch {
-        let direction = (0..states).map(|i| f64::from(probe.target == Target::State(i))).collect();
-        Watch { probe, direction, sensor_row: vec![0.0; states], variance: 0.0, gain: 0.0, surprise_scale: 0.0 }
-    }
-
-    pub fn aim<N: Size>(&mut self, h: &DMatrix<f64>, error: &Uncertainty<N>) {
-        for (state, entry) in self.sensor_row.iter_mut().enumerate() {
-            *entry = h[(self.probe.sensor, state)];
+    /// Rows are added a block at a time, so that the loop over them calls nothing.
+    pub(crate) fn grow_to(&mut self, rows: usize) {
+        self.estimates.resize(rows * self.width, 0.0);
+        self.variances.resize(rows * self.width, 0.0);
+        for Trace { mean, variance, gain, surprise } in &mut self.traces {
+            [mean, variance, gain, surprise].into_iter().for_each(|column| column.resize(rows, 0.0));
         }
-        if self.probe.target == Target::Signal {
-            self.direction.copy_from_slice(&self.sensor_row);
-        }
-        self.variance = error.variance_along(&self.direction);
     }
 
     #[inline(always)]
-    pub fn mean(&self, x: &[f64]) -> f64 {
-        if self.variance.is_finite() { dot(x, &self.direction) } else { f64::NAN }
+    pub(crate) fn keep_state(&mut self, row: usize, x: &[f64], variances: &[f64]) {
+        if self.width > 0 {
+            let cells = row * x.len()..(row + 1) * x.len();
+            let kept = self.estimates[cells.clone()].iter_mut().zip(&mut self.variances[cells]);
+            for (kept, (&x, &variance)) in kept.zip(x.iter().zip(variances)) {
+                (*kept.0, *kept.1) = (if variance < f64::INFINITY { x } else { f64::NAN }, variance);
+            }
+        }
     }
 }

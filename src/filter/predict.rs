@@ -11,7 +11,7 @@ use crate::system::{Cause, Matrices, Part};
 /// A and Q, ready for use.
 pub struct Motion<N: Size> {
     pub a: Square<N>,
-    q: Factor<N>,
+    pub q: Factor<N>,
     pub parts: Parts,
 }
 
@@ -34,7 +34,7 @@ impl<N: Size> Motion<N> {
     /// x⁻ = A x + B u
     #[inline(always)]
     pub fn predict_state(&self, prior: &mut Vector<N>, x: &Vector<N>, b: &DMatrix<f64>, u: &[f64]) {
-        multiply::<N>(prior.as_mut_slice(), &self.a, x.as_slice());
+        multiply(prior.as_mut_slice(), self.a.as_slice(), x.as_slice());
         for (input, &u) in u.iter().enumerate() {
             add_scaled(prior.as_mut_slice(), u, &b.as_slice()[input * x.len()..][..x.len()]);
         }

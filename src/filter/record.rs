@@ -87,15 +87,15 @@ impl Replay {
         self.place.take_if(|(_, next)| *next <= first || *next > row);
         let fresh = || (Sweep::new(&run.system, &run.checkpoints[block], &Keep::default()), first);
         let place = self.place.get_or_insert_with(fresh);
-        place.0.filter_any(&run.system, place.1..row, &run.limits, false, &mut Output::default()).ok()?;
+        place.0.filter_any(&run.system, place.1..row, &run.limits, &mut Output::default()).ok()?;
         place.1 = row;
         Some(place)
     }
 
     /// The sweep just after `row`.
-    pub(crate) fn after(&mut self, run: &Run, row: usize) -> Option<&mut Sweep<Dyn, Dyn>> {
+    fn after(&mut self, run: &Run, row: usize) -> Option<&mut Sweep<Dyn, Dyn>> {
         let (sweep, next) = self.before(run, row)?;
-        sweep.filter_any(&run.system, row..row + 1, &run.limits, false, &mut Output::default()).ok()?;
+        sweep.filter_any(&run.system, row..row + 1, &run.limits, &mut Output::default()).ok()?;
         *next = row + 1;
         Some(sweep)
     }

@@ -9,6 +9,7 @@ use crate::output::{Keep, Output};
 use crate::size::Size;
 use crate::sweep::Sweep;
 use crate::system::{Cause, Fault, Part, System};
+use crate::trail::Trail;
 
 /// Rough nanoseconds.
 const BLOCK_COST: usize = 2_000_000;
@@ -72,33 +73,53 @@ impl Run {
         if self.is_done() {
             return Ok(());
         }
+        let mut output = std::mem::take(&mut self.output);
+        let block = self.checkpoints.len() - 1;
+        output.grow_to(self.block(block).end);
+        let outcome = self.filter_block(block, &self.keep, &mut output);
+        self.output = output;
+        outcome.map(|estimate| self.checkpoints.push(estimate))
+    }
+
+    /// Filters a block again, for the smoother.
+    pub(crate) fn trail(&self, block: usize) -> Trail {
+        let mut output = Output { trail: Some(Trail::default()), ..Output::default() };
+        // It has run once without a fault.
+        _ = self.filter_block(block, &Keep::default(), &mut output);
+        output.trail.unwrap_or_default()
+    }
+
+    fn filter_block(&self, block: usize, keep: &Keep, output: &mut Output) -> Result<Estimate, Fault> {
         // The same code at each size. Fixed sizes are several times faster, and each adds to the download.
-        match (self.system.states(), self.system.sensors()) {
-            _ if cfg!(feature = "stepping-only") => self.advance_as::<Dyn, Dyn>(),
-            _ if self.system.nonlinear().is_some() => self.advance_by(Sweep::filter_any),
-            (1, 1) => self.advance_as::<U1, U1>(),
-            (2, _) => self.advance_as::<Const<2>, Dyn>(),
-            (3, _) => self.advance_as::<Const<3>, Dyn>(),
-            (4, _) => self.advance_as::<Const<4>, Dyn>(),
-            (6, _) => self.advance_as::<Const<6>, Dyn>(),
-            _ => self.advance_as::<Dyn, Dyn>(),
-        }
+        let filter = match (self.system.states(), self.system.sensors()) {
+            _ if cfg!(feature = "stepping-only") => Run::filter_as::<Dyn, Dyn>,
+            _ if self.system.nonlinear().is_some() => return self.filter_by(Sweep::filter_any, block, keep, output),
+            (1, 1) => Run::filter_as::<U1, U1>,
+            (2, 1) => Run::filter_as::<Const<2>, U1>,
+            (2, _) => Run::filter_as::<Const<2>, Dyn>,
+            (3, _) => Run::filter_as::<Const<3>, Dyn>,
+            (4, _) => Run::filter_as::<Const<4>, Dyn>,
+            (6, _) => Run::filter_as::<Const<6>, Dyn>,
+            _ => Run::filter_as::<Dyn, Dyn>,
+        };
+        filter(self, block, keep, output)
     }
 
     #[inline(never)]
-    fn advance_as<N: Size, M: Dim>(&mut self) -> Result<(), Fault> {
-        self.advance_by(Sweep::<N, M>::filter)
+    fn filter_as<N: Size, M: Dim>(&self, block: usize, keep: &Keep, output: &mut Output) -> Result<Estimate, Fault> {
+        self.filter_by(Sweep::<N, M>::filter, block, keep, output)
     }
 
     #[inline(always)]
-    fn advance_by<N: Size, M: Dim>(
-        &mut self,
-        filter: impl FnOnce(&mut Sweep<N, M>, &System, Range<usize>, &[f64], bool, &mut Output) -> Result<(), Fault>,
-    ) -> Result<(), Fault> {
-        let index = self.checkpoints.len() - 1;
-        let mut sweep = Sweep::<N, M>::new(&self.system, &self.checkpoints[index], &self.keep);
-        filter(&mut sweep, &self.system, self.block(index), &self.limits, self.keep.states, &mut self.output)?;
-        self.checkpoints.push(sweep.estimate());
-        Ok(())
+    fn filter_by<N: Size, M: Dim>(
+        &self,
+        filter: impl FnOnce(&mut Sweep<N, M>, &System, Range<usize>, &[f64], &mut Output) -> Result<(), Fault>,
+        block: usize,
+        keep: &Keep,
+        output: &mut Output,
+    ) -> Result<Estimate, Fault> {
+        let mut sweep = Sweep::<N, M>::new(&self.system, &self.checkpoints[block], keep);
+        filter(&mut sweep, &self.system, self.block(block), &self.limits, output)?;
+        Ok(sweep.estimate())
     }
 }

@@ -4,7 +4,7 @@
 //! matrices and sensors, and only the state needs computing.
 
 use crate::factor::Factor;
-use crate::size::Size;
+use crate::size::{Size, Vector};
 
 /// Rows between comparisons. Comparing far apart catches a slow creep that one row would hide.
 const SPAN: usize = 12;
@@ -12,6 +12,7 @@ const TOLERANCE: f64 = 64.0 * f64::EPSILON;
 
 pub struct Settling<N: Size> {
     snapshot: Factor<N>,
+    variances: Vector<N>,
     /// Rows since the snapshot.
     age: usize,
     pub settled: bool,
@@ -19,7 +20,7 @@ pub struct Settling<N: Size> {
 
 impl<N: Size> Settling<N> {
     pub fn new(n: N) -> Self {
-        Settling { snapshot: Factor::diagonal(n, 0.0), age: 0, settled: false }
+        Settling { snapshot: Factor::diagonal(n, 0.0), variances: n.vector(), age: 0, settled: false }
     }
 
     pub fn restart(&mut self) {
@@ -27,13 +28,14 @@ impl<N: Size> Settling<N> {
     }
 
     /// P must match the snapshot on two rows running, since on one it may only be passing through a cycle.
-    pub fn watch(&mut self, p: &Factor<N>, variances: &[f64]) {
+    pub fn watch(&mut self, p: &Factor<N>) {
         if self.age == 0 {
             self.snapshot.set(p);
         }
         self.age += 1;
         if self.age > SPAN {
-            let old = &self.snapshot;
+            p.write_variances(self.variances.as_mut_slice());
+            let (old, variances) = (&self.snapshot, self.variances.as_slice());
             if !unchanged(old.u.as_slice(), old.d.as_slice(), p.u.as_slice(), p.d.as_slice(), variances) {
                 self.restart();
             }
@@ -48,6 +50,6 @@ fn unchanged(old_u: &[f64], old_d: &[f64], u: &[f64], d: &[f64], variances: &[f6
     let n = d.len();
     (0..n).all(|j| {
         let still = |i: usize| (u[j * n + i] - old_u[j * n + i]).powi(2) * d[j] <= TOLERANCE.powi(2) * variances[i];
-        (d[j] - old_d[j]).abs() <= TOLERANCE * d[j] && (0..j).all(still)
+        (d[j] - old_d[j]).abs() <= TOLERANCE * d[j] && (0..n).all(still)
     })
 }

@@ -87,11 +87,41 @@ pub fn add_to_each_other(a: &mut [f64], into_a: f64, b: &mut [f64], into_b: f64)
     }
 }
 
-/// product = matrix · x, where a short `x` stands for one that ends in zeros.
+/// Covers `0..$count` in groups of 4, 2 and 1, so that a group's running sums stay in registers.
+macro_rules! in_groups {
+    ($count:expr, |$first:ident, $size:ident| $work:expr) => {{
+        let mut $first = 0;
+        // The first download is built for size.
+        if !cfg!(feature = "stepping-only") {
+            in_groups!(4, $count, $first, $size, $work);
+            in_groups!(2, $count, $first, $size, $work);
+        }
+        in_groups!(1, $count, $first, $size, $work);
+    }};
+    ($value:literal, $count:expr, $first:ident, $size:ident, $work:expr) => {
+        while $first + $value <= $count {
+            const $size: usize = $value;
+            $work;
+            $first += $value;
+        }
+    };
+}
+pub(crate) use in_groups;
+
+/// product = matrix · x, for columns as long as `product`. A short `x` stands for one that ends in zeros.
 #[inline(always)]
-pub fn multiply<N: Size>(product: &mut [f64], matrix: &Square<N>, x: &[f64]) {
-    product.fill(-0.0);
-    for (column, &x) in columns::<N, f64>(matrix).zip(x) {
-        add_scaled(product, x, column);
+pub fn multiply(product: &mut [f64], matrix: &[f64], x: &[f64]) {
+    let n = product.len();
+    let (pairs, odd) = product.as_chunks_mut();
+    in_groups!(n / 2, |first, SIZE| {
+        let mut sums = [f64x2::splat(-0.0); SIZE];
+        for (k, &x) in x.iter().enumerate() {
+            let (entries, _) = matrix[k * n + 2 * first..][..2 * SIZE].as_chunks();
+            sums.iter_mut().zip(entries).for_each(|(sum, &entry)| *sum += f64x2::from_array(entry) * x);
+        }
+        pairs[first..][..SIZE].copy_from_slice(&sums.map(f64x2::to_array));
+    });
+    if let [last] = odd {
+        *last = x.iter().enumerate().fold(-0.0, |sum, (k, x)| sum + matrix[k * n + n - 1] * x);
     }
 }

@@ -1,31 +1,34 @@
-//! The Rauch-Tung-Striebel smoother: each estimate again, with the later readings too.
+//! The smoother: each estimate again, with the later readings too. The textbook's form is Rauch, Tung and Striebel's:
 //!
 //! ```text
 //! C = P Aᵀ (P⁻ₙₑₓₜ)⁻¹      xˢ = x + C (xˢₙₑₓₜ − x⁻ₙₑₓₜ)      Pˢ = P + C (Pˢₙₑₓₜ − P⁻ₙₑₓₜ) Cᵀ
 //! ```
 //!
-//! C is the Kalman gain for a reading of the next state, with A in place of H and Q in place of R. So the filter's own
-//! update finds it, also when P⁻ has no inverse, and Pˢ = (I − C A) P + C Pˢₙₑₓₜ Cᵀ needs no subtraction.
+//! Where Q is small and A shrinks the state, C undoes the shrinking, and blows up the rounding with it. So the same
+//! xˢ and Pˢ are found another way: the filter's own update is given the `evidence` of the later readings.
 
-use nalgebra::{DMatrix, Dyn};
+use nalgebra::{DMatrix, DVector, Dyn};
+use std::rc::Rc;
 
-use crate::estimate::{Estimate, Uncertainty, mark_undetermined};
-use crate::factor::{Factor, Scratch};
-use crate::nonlinear::Passer;
-use crate::output::{Keep, Output, Target, Watch};
-use crate::record::{Gaussian, Replay};
+use crate::estimate::{Estimate, Uncertainty};
+use crate::evidence::{Evidence, Triangle};
+use crate::factor::Factor;
+use crate::nonlinear::Unfactored;
+use crate::output::{Keep, Output, Target};
+use crate::record::Gaussian;
 use crate::run::Run;
 use crate::settling::Settling;
 use crate::size::add_scaled;
-use crate::system::{Matrices, System};
+use crate::trail::{Stage, Trail, Transition};
 use crate::update::Sensors;
+use crate::watch::Watch;
 
 /// The backward pass over a finished run, one block at a time. Its traces have only means and variances.
 pub struct Smoother {
     pub output: Output,
     keep: Keep,
-    /// The smoothed first row of each block done, from the last block back.
-    checkpoints: Vec<Estimate>,
+    /// What is known on entering each block, from the last block back.
+    checkpoints: Vec<(Triangle, Option<Unfactored>)>,
     blocks: usize,
 }
 
@@ -37,17 +40,15 @@ pub struct BackwardStep {
 }
 
 impl Smoother {
-    /// Covers no rows unless [`System::can_smooth`].
+    /// Covers no rows unless [`crate::System::can_smooth`].
     pub fn new(run: &Run, keep: Keep) -> Smoother {
-        let (rows, states) = (if run.system.can_smooth() { run.rows_done() } else { 0 }, run.system.states());
-        let mut output = Output { traces: vec![Default::default(); keep.probes.len()], ..Output::default() };
-        if keep.states {
-            (output.estimates, output.variances) = (vec![0.0; rows * states], vec![0.0; rows * states]);
-        }
-        for trace in &mut output.traces {
-            (trace.mean, trace.variance) = (vec![0.0; rows], vec![0.0; rows]);
-        }
-        Smoother { output, keep, checkpoints: Vec::new(), blocks: rows.div_ceil(run.block_length()) }
+        let (rows, n) = (if run.system.can_smooth() { run.rows_done() } else { 0 }, run.system.states());
+        let mut output = Output::with_room(&Keep { probes: Vec::new(), ..keep }, rows, n);
+        output.grow_to(rows);
+        let trace = |_| crate::Trace { mean: vec![0.0; rows], variance: vec![0.0; rows], ..Default::default() };
+        output.traces = keep.probes.iter().map(trace).collect();
+        let checkpoints = vec![(Triangle::empty(n), None)];
+        Smoother { output, keep, checkpoints, blocks: rows.div_ceil(run.block_length()) }
     }
 
     pub fn complete(run: &Run, keep: Keep) -> Smoother {
@@ -59,166 +60,164 @@ impl Smoother {
     }
 
     pub fn is_done(&self) -> bool {
-        self.checkpoints.len() == self.blocks
+        self.checkpoints.len() > self.blocks
     }
 
     pub fn progress(&self) -> f64 {
-        self.checkpoints.len() as f64 / self.blocks.max(1) as f64
+        (self.checkpoints.len() - 1) as f64 / self.blocks.max(1) as f64
     }
 
     pub fn advance(&mut self, run: &Run) {
-        let Some(block) = self.blocks.checked_sub(self.checkpoints.len() + 1) else { return };
-        let n = run.system.states();
-        let mut watches: Vec<Watch> = self.keep.probes.iter().map(|&probe| Watch::new(probe, n)).collect();
-        let mut pass = Pass::new(run, block, self.checkpoints.last().cloned());
-        while let Some(row) = pass.step_back(&run.system) {
-            let Some(smoothed @ Estimate { x, error, .. }) = &pass.smoothed else { break };
-            if self.keep.states {
-                let variances = &mut self.output.variances[row * n..][..n];
-                error.p.write_variances(variances);
-                error.unknown.iter().for_each(|unknown| mark_undetermined(unknown, variances));
-                for (i, estimate) in self.output.estimates[row * n..][..n].iter_mut().enumerate() {
-                    *estimate = if variances[i].is_finite() { x[i] } else { f64::NAN };
-                }
-            }
+        let block = self.blocks.checked_sub(self.checkpoints.len());
+        let Some(mut pass) = block.and_then(|block| self.pass(run, block)) else { return };
+        let (system, n) = (&run.system, Dyn(run.system.states()));
+        let mut watches: Vec<_> = self.keep.probes.iter().map(|&probe| Watch::new(probe, n)).collect();
+        let mut matrices = system.matrices.clone();
+        while let Some(row) = pass.step_back(run) {
+            let Pass { smoothed, variances, .. } = &pass;
+            self.output.keep_state(row, smoothed.x.as_slice(), variances);
             for (watch, trace) in watches.iter_mut().zip(&mut self.output.traces) {
-                watch.aim(&pass.matrices.h, error);
-                (trace.mean[row], trace.variance[row]) = match (run.system.nonlinear(), watch.probe.target) {
-                    (Some(model), Target::Signal) => pass.signal(model, smoothed, watch.probe.sensor),
-                    _ => (watch.mean(x.as_slice()), watch.variance),
+                let is_signal = watch.probe.target == Target::Signal;
+                system
+                    .varying
+                    .iter()
+                    .filter(|_| is_signal)
+                    .for_each(|varying| _ = varying.write(row, false, &mut matrices));
+                watch.aim(&matrices.h, &smoothed.error, variances);
+                (trace.mean[row], trace.variance[row]) = match system.nonlinear().filter(|_| is_signal) {
+                    Some(model) => model.signal(row, &matrices.h, smoothed, watch.probe.sensor),
+                    None => (watch.mean(smoothed.x.as_slice()), watch.variance),
                 };
             }
         }
-        self.checkpoints.extend(pass.smoothed);
+        self.checkpoints.push((pass.evidence.later, pass.unfactored));
     }
 
     /// None for a row that the backward pass has not reached.
     pub fn step(&self, run: &Run, row: usize) -> Option<BackwardStep> {
-        let block = row / run.block_length();
-        let later_blocks = self.blocks.checked_sub(block + 1)?;
-        let next = if later_blocks == 0 { None } else { Some(self.checkpoints.get(later_blocks - 1)?.clone()) };
-        let mut pass = Pass::new(run, block, next);
-        let gaussian = |estimate: &Estimate| Gaussian::of(&estimate.x, &estimate.error);
+        let rows = Some(run.rows_done()).filter(|&rows| row < rows)?;
+        let mut pass = self.pass(run, (row + 1).min(rows - 1) / run.block_length())?;
+        let gaussian = |pass: &Pass| Gaussian::of(&pass.smoothed.x, &pass.smoothed.error);
         while pass.row > row + 1 {
-            pass.step_back(&run.system)?;
+            pass.step_back(run)?;
         }
-        let next = pass.smoothed.as_ref().map(gaussian);
-        pass.step_back(&run.system).filter(|&reached| reached == row)?;
-        Some(BackwardStep {
-            smoothed: gaussian(pass.smoothed.as_ref()?),
-            from_next: next.map(|next| (pass.gain, next)),
+        let next = pass.stage.clone().map(|stage| (stage, gaussian(&pass)));
+        if pass.trail.stages.is_empty() {
+            pass = self.pass(run, row / run.block_length())?;
+        }
+        pass.step_back(run)?;
+        let filtered = &pass.stage.as_ref()?.error;
+        let from_next = next.map(|(stage, next)| (textbook_gain(filtered, &stage.transition, &pass), next));
+        Some(BackwardStep { smoothed: gaussian(&pass), from_next })
+    }
+
+    fn pass(&self, run: &Run, block: usize) -> Option<Pass> {
+        let (later, unfactored) = self.checkpoints.get(self.blocks.checked_sub(block + 1)?)?.clone();
+        let n = Dyn(run.system.states());
+        Some(Pass {
+            trail: run.trail(block),
+            row: run.block(block).end,
+            stage: None,
+            smoothed: Estimate { x: DVector::zeros(n.0), error: Uncertainty::none(n), members: None },
+            variances: vec![0.0; n.0],
+            shift: DVector::zeros(n.0),
+            evidence: Evidence::new(later),
+            sensors: Sensors::new(n),
+            information: Factor::diagonal(n, 0.0),
+            settling: Settling::new(n),
+            unfactored,
+            unfactored_gain: None,
         })
     }
 }
 
+/// C, for display. It is the Kalman gain for a reading of the next state, with A in place of H and Q in place of R.
+/// So the filter's own update finds it, also when P⁻ has no inverse.
+fn textbook_gain(filtered: &Uncertainty<Dyn>, next: &Transition, pass: &Pass) -> DMatrix<f64> {
+    let n = next.a.nrows();
+    let (mut sensors, mut gain) = (Sensors::new(Dyn(n)), DMatrix::zeros(n, n));
+    if sensors.load(&next.a, &next.q(), &vec![true; n]).is_ok() {
+        sensors.update_error(&mut filtered.clone());
+        sensors.write_gains(&mut gain, 0..n);
+    }
+    pass.unfactored_gain.clone().unwrap_or(gain)
+}
+
 /// The backward pass through one block.
-pub struct Pass {
-    /// The block's filtered estimates that are still to be smoothed.
-    filtered: Vec<Estimate>,
-    /// The row that `smoothed` and `matrices` belong to.
-    pub row: usize,
-    smoothed: Option<Estimate>,
-    pub matrices: Matrices,
-    /// Whether `next_state` was loaded from other matrices.
-    pub stale: bool,
-    pub next_state: Sensors<Dyn>,
-    /// The filtered P that `gain` and `given_next` were found from. While it stays the same, so do they.
-    source: Option<Factor<Dyn>>,
-    pub gain: DMatrix<f64>,
-    /// (I − C A) P: the error that would be left if the next state were known.
-    given_next: Uncertainty<Dyn>,
-    settling: Settling<Dyn>,
+struct Pass {
+    /// The rows that are still to be smoothed.
+    trail: Trail,
+    /// The row last smoothed, which the next three belong to.
+    row: usize,
+    stage: Option<Rc<Stage>>,
+    smoothed: Estimate,
     variances: Vec<f64>,
-    scratch: Scratch<Dyn>,
-    pub passer: Option<Box<Passer>>,
+    /// xˢ − x
+    shift: DVector<f64>,
+    evidence: Evidence,
+    /// The evidence, as the update takes it.
+    sensors: Sensors<Dyn>,
+    information: Factor<Dyn>,
+    settling: Settling<Dyn>,
+    /// Takes over from the evidence at a row whose Q is no covariance.
+    unfactored: Option<Unfactored>,
+    unfactored_gain: Option<DMatrix<f64>>,
 }
 
 impl Pass {
-    fn new(run: &Run, block: usize, next: Option<Estimate>) -> Pass {
-        let (rows, n) = (run.block(block), Dyn(run.system.states()));
-        let mut replay = Replay::default();
-        Pass {
-            filtered: rows.clone().map_while(|row| Some(replay.after(run, row)?.estimate())).collect(),
-            row: rows.end,
-            smoothed: next,
-            matrices: run.system.matrices_at(rows.end.min(run.system.rows() - 1)),
-            stale: true,
-            next_state: Sensors::new(n),
-            source: None,
-            gain: DMatrix::zeros(n.0, n.0),
-            given_next: Uncertainty::none(n),
-            settling: Settling::new(n),
-            variances: vec![0.0; n.0],
-            scratch: Scratch::new(n),
-            passer: None,
-        }
-    }
-
     /// Smooths one more row and returns its index.
-    fn step_back(&mut self, system: &System) -> Option<usize> {
-        let mut estimate = self.filtered.pop()?;
-        if let Some(model) = system.nonlinear()
-            && let Some(next) = self.smoothed.take()
-        {
-            self.smooth_along_line(system, model, &mut estimate, next)?;
-        } else if let Some(mut next) = self.smoothed.take() {
-            let n = estimate.x.len();
-            if self.stale || estimate.error.unknown.is_some() || self.source.as_ref() != Some(&estimate.error.p) {
-                self.find_gain(&estimate.error)?;
-            }
-            for (b, &u) in self.matrices.b.as_slice().chunks_exact(n).zip(system.inputs_at(self.row)) {
-                add_scaled(next.x.as_mut_slice(), -u, b);
-            }
-            self.next_state.update_state(&mut estimate.x, next.x.as_slice(), Dyn(n));
-            self.smooth_error(&mut estimate.error, next.error);
+    fn step_back(&mut self, run: &Run) -> Option<usize> {
+        let (stage, n) = (self.trail.stages.pop()?, self.variances.len());
+        let start = self.trail.values.len() - 2 * n - stage.sensors.len() / (n + 1);
+        let after = self.stage.replace(stage.clone());
+        let same_motion = after.as_ref().is_some_and(|after| Rc::ptr_eq(&after.transition, &stage.transition));
+        if !(same_motion && after.as_ref().is_some_and(|after| Rc::ptr_eq(&after.sensors, &stage.sensors))) {
+            self.settling.restart();
         }
-        self.smoothed = Some(estimate);
+        let is_same = self.settling.settled && after.is_some_and(|after| Rc::ptr_eq(&after, &stage));
+        self.smooth(&stage, is_same);
+
+        let (x, rest) = self.trail.values[start..].split_at(n);
+        let (correction, residuals) = rest.split_at(n);
+        self.smoothed.x.as_mut_slice().copy_from_slice(x);
+        add_scaled(self.smoothed.x.as_mut_slice(), 1.0, self.shift.as_slice());
+        run.system.nonlinear().inspect(|model| model.motion.wrap(self.smoothed.x.as_mut_slice()));
+
+        match &stage.transition.noise {
+            Ok(q) if self.unfactored.is_none() => {
+                if !same_motion {
+                    self.evidence.load_motion(stage.transition.a.as_slice(), q);
+                }
+                if !self.settling.settled {
+                    self.evidence.move_rows(&stage.sensors);
+                    self.evidence.later.write_information(&mut self.information);
+                    self.settling.watch(&self.information);
+                }
+                self.evidence.move_values(correction, residuals);
+            }
+            _ => self.unfactored = Some(Unfactored::new(&stage.transition, correction, &self.shift, &self.smoothed)),
+        }
+        self.trail.values.truncate(start);
         self.row -= 1;
-        if let Some(varying) = &system.varying {
-            self.stale |= varying.write(self.row, false, &mut self.matrices).motion;
-        }
         Some(self.row)
     }
 
-    pub fn find_gain(&mut self, filtered: &Uncertainty<Dyn>) -> Option<()> {
-        let n = self.variances.len();
-        if std::mem::take(&mut self.stale) {
-            self.next_state.load(&self.matrices.a, &self.matrices.q, &vec![true; n]).ok()?;
+    /// Pˢ and xˢ − x. With `is_same`, the gains and Pˢ are those of the row after.
+    fn smooth(&mut self, stage: &Stage, is_same: bool) {
+        self.shift.fill(0.0);
+        let (error, later) = (&mut self.smoothed.error, &self.evidence.later);
+        if let Some(unfactored) = &self.unfactored {
+            error.set(&stage.error);
+            self.unfactored_gain = Some(unfactored.smooth(&mut self.shift, &mut error.p));
+            error.write_variances(&mut self.variances);
+            return;
         }
-        self.given_next.set(filtered);
-        self.next_state.update_error(&mut self.given_next);
-        self.next_state.write_gains(&mut self.gain, 0..n);
-        self.source = filtered.unknown.is_none().then(|| filtered.p.clone());
-        self.settling.restart();
-        Some(())
-    }
-
-    /// Pˢ = (I − C A) P + C Pˢₙₑₓₜ Cᵀ
-    pub fn smooth_error(&mut self, error: &mut Uncertainty<Dyn>, next: Uncertainty<Dyn>) {
-        if self.settling.settled {
-            error.p = next.p;
-        } else {
-            error.p.set_moved(&self.gain, &next.p, &self.given_next.p, &mut self.scratch);
-            error.p.write_variances(&mut self.variances);
-            self.settling.watch(&error.p, &self.variances);
+        if !is_same {
+            error.set(&stage.error);
+            self.sensors.load_independent(later.readings());
+            self.sensors.update_error(error);
+            error.write_variances(&mut self.variances);
         }
-        let inherited = next.unknown.map(|mut unknown| {
-            for column in unknown.u.as_mut_slice().chunks_exact_mut(self.variances.len()) {
-                column.copy_from_slice(&self.next_state.exact_gain_times(column));
-            }
-            unknown
-        });
-        error.unknown = [self.given_next.unknown.clone(), inherited].into_iter().flatten().reduce(unite);
+        self.sensors.update_state(&mut self.shift, &later.values, Dyn(self.sensors.count()));
     }
-}
-
-/// The directions that either leaves unknown. Each direction passed on to the next row freed a column of `own`.
-fn unite(mut own: Factor<Dyn>, inherited: Factor<Dyn>) -> Factor<Dyn> {
-    let n = own.d.len();
-    let free: Vec<usize> = (0..n).filter(|&k| !own.has_term(k)).collect();
-    for (slot, k) in free.into_iter().zip((0..n).filter(|&k| inherited.has_term(k))) {
-        own.d[slot] = inherited.d[k];
-        own.u.as_mut_slice()[slot * n..][..n].copy_from_slice(&inherited.u.as_slice()[k * n..][..n]);
-    }
-    own
 }

@@ -1,17 +1,22 @@
 //! The loop: predict, update, and on to the next row.
 
-use nalgebra::{DMatrix, Dim, Dyn};
+use nalgebra::{DMatrix, Dim};
 use std::ops::Range;
 
-use crate::estimate::{Estimate, Uncertainty, mark_undetermined};
+use crate::estimate::{Estimate, Uncertainty};
 use crate::factor::Scratch;
 use crate::nonlinear::Approximation;
-use crate::output::{Keep, Output, Watch};
+use crate::output::{Keep, Output};
 use crate::predict::Motion;
+use crate::product::Product;
 use crate::settling::Settling;
 use crate::size::{Size, Vector, dot};
 use crate::system::{Cause, Changed, Fault, Matrices, System};
 use crate::update::Sensors;
+use crate::watch::Watch;
+
+/// How far to look ahead for a change of matrices, since a gap may end the stretch long before that.
+const LOOKAHEAD: usize = 128;
 
 /// The filter partway through the rows, with `N` states and `M` sensors.
 pub struct Sweep<N: Size, M: Dim> {
@@ -36,7 +41,7 @@ pub struct Sweep<N: Size, M: Dim> {
     /// yᵀ S⁻¹ y of the latest row with a reading.
     pub surprise: f64,
     settling: Settling<N>,
-    pub watches: Vec<Watch>,
+    pub watches: Vec<Watch<N>>,
     pub scratch: Scratch<N>,
     gain_column: Vector<N>,
     pub members: Option<DMatrix<f64>>,
@@ -63,7 +68,7 @@ impl<N: Size, M: Dim> Sweep<N, M> {
             variances: n.vector(),
             surprise: 0.0,
             settling: Settling::new(n),
-            watches: keep.probes.iter().map(|&probe| Watch::new(probe, n.value())).collect(),
+            watches: keep.probes.iter().map(|&probe| Watch::new(probe, n)).collect(),
             scratch: Scratch::new(n),
             gain_column: n.vector(),
             members: from.members.clone(),
@@ -75,9 +80,8 @@ impl<N: Size, M: Dim> Sweep<N, M> {
     }
 
     pub fn estimate(&self) -> Estimate {
-        let mut error = Uncertainty::none(Dyn(self.x.len()));
-        error.set(&self.posterior);
-        Estimate { x: self.x.as_slice().to_vec().into(), error, members: self.members.clone() }
+        let (x, error) = (self.x.as_slice().to_vec().into(), self.posterior.of_any_size());
+        Estimate { x, error, members: self.members.clone() }
     }
 
     /// Filters `rows`, which must follow on from the last call. `limits` is the gate, by the number of sensors present.
@@ -86,75 +90,121 @@ impl<N: Size, M: Dim> Sweep<N, M> {
         system: &System,
         rows: Range<usize>,
         limits: &[f64],
-        keep_states: bool,
         output: &mut Output,
     ) -> Result<(), Fault> {
         let m = self.sensor_count.value();
         // As locals, these stay in registers.
         let (mut x, mut x_prior) = (self.x.clone(), self.x_prior.clone());
-        let (mut log_scales, mut surprises) = (0.0, 0.0);
+        let (mut row, mut scale, mut surprises) = (rows.start, Product::ONE, 0.0);
 
-        for (row, z) in rows.clone().zip(system.readings[rows.start * m..].chunks_exact(m)) {
-            let same_sensors = z.iter().zip(&self.present).all(|(z, &present)| z.is_nan() != present);
-            if !(self.settling.settled && same_sensors && system.varying.is_none()) {
-                self.covariance_half(system, row, same_sensors).map_err(|cause| Fault { row, cause })?;
-            }
+        while row < rows.end {
+            let is_new = self.covariance_half(system, row).map_err(|cause| Fault { row, cause })?;
 
-            if system.predicts_into(row) {
-                self.motion.predict_state(&mut x_prior, &x, &self.matrices.b, system.inputs_at(row));
-                x.as_mut_slice().copy_from_slice(x_prior.as_slice());
-            } else {
-                x_prior.as_mut_slice().copy_from_slice(x.as_slice());
-            }
-            if self.any_present {
-                self.surprise = self.sensors.update_state(&mut x, z, self.sensor_count);
-                if self.surprise > limits[self.sensors.count()] {
+            // The state half, for the whole stretch of rows that this P and K serve.
+            let (first, end, limit) =
+                (row, self.stretch_end(system, row..rows.end, output), limits[self.sensors.count()]);
+            let mut is_rejected = false;
+            for z in system.readings[first * m..end * m].chunks_exact(m) {
+                if !self.has_same_sensors(z) {
+                    break;
+                }
+                if system.predicts_into(row) {
+                    self.motion.predict_state(&mut x_prior, &x, &self.matrices.b, system.inputs_at(row));
                     x.as_mut_slice().copy_from_slice(x_prior.as_slice());
-                    self.reject();
-                    output.rejected.push(row);
                 } else {
-                    log_scales += self.sensors.log_scale;
+                    x_prior.as_mut_slice().copy_from_slice(x.as_slice());
+                }
+                if self.any_present {
+                    self.surprise = self.sensors.update_state(&mut x, z, self.sensor_count);
+                    if self.surprise > limit {
+                        is_rejected = true;
+                        break;
+                    }
                     surprises += self.surprise;
                 }
+                self.keep(row, z, [&x_prior, &x], surprises, output)?;
+                row += 1;
             }
-            if !x.as_slice().iter().fold(surprises, |sum, x| sum + x).is_finite() {
-                return Err(Fault { row, cause: Cause::Overflow });
+            if self.any_present {
+                scale.multiply_by_power(self.sensors.scale, row - first);
             }
 
-            if keep_states {
-                output.keep_state(x.as_slice(), self.variances.as_slice());
+            // A row that fails the gate only predicts.
+            if is_rejected {
+                x.as_mut_slice().copy_from_slice(x_prior.as_slice());
+                self.reject(row, output);
+                self.keep(row, system.readings_at(row), [&x_prior, &x], surprises, output)?;
+                row += 1;
             }
-            for (watch, trace) in self.watches.iter().zip(&mut output.traces) {
-                let innovation = z[watch.probe.sensor] - dot(x_prior.as_slice(), &watch.sensor_row);
-                trace.mean.push(watch.mean(x.as_slice()));
-                trace.variance.push(watch.variance);
-                trace.gain.push(watch.gain);
-                trace.surprise.push(innovation * watch.surprise_scale);
+            if let Some(trail) = output.trail.as_mut().filter(|_| !cfg!(feature = "stepping-only")) {
+                let is_used = self.any_present && !is_rejected;
+                let (x, x_prior) = (x.clone(), x_prior.clone());
+                trail.note(self, x.as_slice(), is_used.then_some([x_prior.as_slice(), x.as_slice()]));
+                if is_new || is_rejected { trail.note_stage(self, is_used, None) } else { trail.repeat_stage() }
             }
         }
 
         (self.x, self.x_prior) = (x, x_prior);
         // ln p(z) = −½ (ln det(2π S) + yᵀ S⁻¹ y), summed over the rows
-        output.log_likelihood -= (log_scales + surprises) / 2.0;
+        output.log_likelihood -= (scale.ln() + surprises) / 2.0;
         output.surprise += surprises;
         Ok(())
     }
 
-    /// P⁻, K and P for a row, unless those of the row before still hold.
+    /// Where the P and K of the first of `rows` stop serving, unless the sensors change sooner.
+    #[inline(always)]
+    fn stretch_end(&self, system: &System, rows: Range<usize>, output: &Output) -> usize {
+        match &system.varying {
+            _ if !self.settling.settled || output.trail.is_some() => rows.start + 1,
+            Some(varying) => varying.next_change(rows.start + 1..rows.end.min(rows.start + LOOKAHEAD)),
+            None => rows.end,
+        }
+    }
+
+    #[inline(always)]
+    fn has_same_sensors(&self, z: &[f64]) -> bool {
+        match z {
+            [only] => only.is_nan() != self.any_present,
+            _ => z.iter().zip(&self.present).all(|(z, &present)| z.is_nan() != present),
+        }
+    }
+
+    #[cfg_attr(not(feature = "stepping-only"), inline(always))]
+    fn keep(
+        &self,
+        row: usize,
+        z: &[f64],
+        [x_prior, x]: [&Vector<N>; 2],
+        surprises: f64,
+        output: &mut Output,
+    ) -> Result<(), Fault> {
+        if !x.as_slice().iter().fold(surprises, |sum, x| sum + x).is_finite() {
+            return Err(Fault { row, cause: Cause::Overflow });
+        }
+        output.keep_state(row, x.as_slice(), self.variances.as_slice());
+        for (watch, trace) in self.watches.iter().zip(&mut output.traces) {
+            let innovation = z[watch.probe.sensor] - dot(x_prior.as_slice(), watch.sensor_row.as_slice());
+            trace.set(row, [watch.mean(x.as_slice()), watch.variance, watch.gain, innovation * watch.surprise_scale]);
+        }
+        Ok(())
+    }
+
+    /// P⁻, K and P for a row. Returns false if those of the row before still hold.
     #[inline(never)]
-    fn covariance_half(&mut self, system: &System, row: usize, same_sensors: bool) -> Result<(), Cause> {
+    fn covariance_half(&mut self, system: &System, row: usize) -> Result<bool, Cause> {
         let changed = match &system.varying {
             Some(varying) => varying.write(row, self.follows, &mut self.matrices),
             None => Changed::default(),
         };
         self.follows = true;
-        if changed.motion || changed.sensors || !same_sensors {
+        let z = &system.readings[row * self.sensor_count.value()..][..self.sensor_count.value()];
+        if changed.motion || changed.sensors || !self.has_same_sensors(z) {
             self.stale.motion |= changed.motion;
             self.stale.sensors |= changed.sensors;
-            self.note_present(system.readings_at(row));
+            self.note_present(z);
             self.settling.restart();
         } else if self.settling.settled {
-            return Ok(());
+            return Ok(false);
         }
 
         if system.predicts_into(row) {
@@ -179,9 +229,9 @@ impl<N: Size, M: Dim> Sweep<N, M> {
             return Err(Cause::Overflow);
         }
         if self.prior.unknown.is_none() {
-            self.settling.watch(&self.posterior.p, self.variances.as_slice());
+            self.settling.watch(&self.posterior.p);
         }
-        Ok(())
+        Ok(true)
     }
 
     #[inline(always)]
@@ -192,9 +242,9 @@ impl<N: Size, M: Dim> Sweep<N, M> {
         self.any_present = self.present.contains(&true);
     }
 
-    /// A row that fails the gate only predicts.
     #[cold]
-    fn reject(&mut self) {
+    fn reject(&mut self, row: usize, output: &mut Output) {
+        output.rejected.push(row);
         self.posterior.set(&self.prior);
         self.settling.restart();
         self.summarise(false);
@@ -203,23 +253,20 @@ impl<N: Size, M: Dim> Sweep<N, M> {
     /// Works out what the output needs from P and K. Returns false if P has overflowed.
     #[inline(never)]
     pub fn summarise(&mut self, readings_used: bool) -> bool {
-        self.posterior.p.write_variances(self.variances.as_mut_slice());
-        let finite = self.variances.as_slice().iter().sum::<f64>().is_finite();
-        if let Some(unknown) = &self.posterior.unknown {
-            mark_undetermined(unknown, self.variances.as_mut_slice());
-        }
+        let finite = self.posterior.write_variances(self.variances.as_mut_slice());
         for watch in &mut self.watches {
             let sensor = watch.probe.sensor;
-            watch.aim(&self.matrices.h, &self.posterior);
+            watch.aim(&self.matrices.h, &self.posterior, self.variances.as_slice());
             (watch.gain, watch.surprise_scale) = (f64::NAN, f64::NAN);
             if self.present[sensor] {
-                let s = self.prior.variance_along(&watch.sensor_row) + self.matrices.r[(sensor, sensor)];
-                if s.is_finite() {
-                    watch.surprise_scale = 1.0 / s.sqrt();
+                let s = || self.prior.variance_along(watch.sensor_row.as_slice()) + self.matrices.r[(sensor, sensor)];
+                let precision = self.sensors.precision_if_first(sensor).unwrap_or_else(|| 1.0 / s());
+                if precision > 0.0 {
+                    watch.surprise_scale = precision.sqrt();
                 }
                 if readings_used {
                     self.sensors.write_gain(self.gain_column.as_mut_slice(), sensor);
-                    watch.gain = dot(self.gain_column.as_slice(), &watch.direction);
+                    watch.gain = dot(self.gain_column.as_slice(), watch.direction.as_slice());
                 }
             }
         }

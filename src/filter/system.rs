@@ -1,6 +1,7 @@
 //! What the filter is given, and how it can fail.
 
 use nalgebra::{DMatrix, DVector};
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::covariance::Flaw;
@@ -83,6 +84,8 @@ pub struct Matrices {
 pub trait Varying: Send + Sync {
     /// Brings `matrices` to `row`. With `follows`, they hold the row before, so unchanged entries may be skipped.
     fn write(&self, row: usize, follows: bool, matrices: &mut Matrices) -> Changed;
+    /// The first of `rows` whose matrices may differ from those of the row before, or else the end.
+    fn next_change(&self, rows: Range<usize>) -> usize;
 }
 
 #[derive(Clone, Copy, Default)]

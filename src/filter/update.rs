@@ -15,6 +15,7 @@ use std::f64::consts::TAU;
 use crate::covariance::{Flaw, Parts};
 use crate::estimate::Uncertainty;
 use crate::factor::{Factor, Scratch, exact_sum};
+use crate::product::Product;
 use crate::size::{Size, Vector, add_scaled, dot};
 use crate::system::{Cause, Part};
 
@@ -37,13 +38,13 @@ pub struct Sensors<N: Size> {
     list: Vec<Sensor<N>>,
     parts: Parts,
     independent_readings: Vec<f64>,
-    /// ln det(2π S)
-    pub log_scale: f64,
+    /// det(2π S)
+    pub scale: Product,
 }
 
 impl<N: Size> Sensors<N> {
     pub fn new(n: N) -> Self {
-        Sensors { n, list: Vec::new(), parts: Parts::default(), independent_readings: Vec::new(), log_scale: 0.0 }
+        Sensors { n, list: Vec::new(), parts: Parts::default(), independent_readings: Vec::new(), scale: Product::ONE }
     }
 
     pub fn count(&self) -> usize {
@@ -59,16 +60,7 @@ impl<N: Size> Sensors<N> {
 
     /// Another H, with the same R and the same sensors present.
     pub fn load_rows(&mut self, h: &DMatrix<f64>) {
-        let (n, count) = (self.n, self.parts.order.len());
-        self.list.resize_with(count, || Sensor {
-            index: 0,
-            shares: Vec::new(),
-            h: n.vector(),
-            r: 0.0,
-            gain: n.vector(),
-            precision: 0.0,
-        });
-        self.independent_readings.resize(count, 0.0);
+        self.resize(self.parts.order.len());
         for (k, &index) in self.parts.order.iter().enumerate() {
             let (earlier, rest) = self.list.split_at_mut(k);
             let sensor = &mut rest[0];
@@ -84,25 +76,41 @@ impl<N: Size> Sensors<N> {
         }
     }
 
+    fn resize(&mut self, count: usize) {
+        let n = self.n;
+        let blank = || Sensor { index: 0, shares: Vec::new(), h: n.vector(), r: 0.0, gain: n.vector(), precision: 0.0 };
+        self.list.resize_with(count, blank);
+        self.independent_readings.resize(count, 0.0);
+    }
+
+    /// Each independent reading's row of H, its variance and its latest value.
+    pub fn independent(&self) -> impl Iterator<Item = (&[f64], f64, f64)> {
+        self.list.iter().zip(&self.independent_readings).map(|(sensor, &z)| (sensor.h.as_slice(), sensor.r, z))
+    }
+
+    /// 1/S of a sensor that is used first, and so meets P⁻ itself.
+    pub fn precision_if_first(&self, sensor: usize) -> Option<f64> {
+        self.list.first().filter(|first| first.index == sensor).map(|first| first.precision)
+    }
+
     /// The half of the update that needs no reading: S, K and P = (I − K H) P⁻.
     /// Returns false if some S was zero; that sensor then gets no say.
     pub fn update_error(&mut self, error: &mut Uncertainty<N>) -> bool {
         let mut uncertain = true;
-        self.log_scale = 0.0;
+        self.scale = Product::ONE;
         for sensor in &mut self.list {
             if error.unknown.as_ref().is_some_and(|unknown| unknown.reaches(sensor.h.as_slice())) {
-                let mut general = Uncertainty::none(Dyn(self.n.value()));
-                general.set(error);
+                let mut general = error.of_any_size();
                 let s = determine(&mut general, sensor.h.as_slice(), sensor.r, sensor.gain.as_mut_slice());
                 error.set(&general);
                 sensor.precision = 0.0;
-                self.log_scale += s.ln();
+                self.scale.multiply(s);
                 continue;
             }
             let s = error.p.observe(&sensor.h, sensor.r, &mut sensor.gain);
             uncertain &= s != 0.0;
             sensor.precision = 1.0 / s;
-            self.log_scale += (TAU * s).ln();
+            self.scale.multiply(TAU * s);
         }
         uncertain
     }
@@ -130,11 +138,11 @@ impl<N: Size> Sensors<N> {
         for (k, sensor) in self.list.iter().enumerate().take(sensors.value()).skip(first) {
             let mut reading = z(sensor.index);
             if sensors.value() > 1 {
-                for (share, earlier) in sensor.shares[first..].iter().zip(&self.independent_readings[first..]) {
+                for (share, earlier) in sensor.shares.iter().zip(&self.independent_readings).skip(first) {
                     reading -= share * earlier;
                 }
-                self.independent_readings[k] = reading;
             }
+            self.independent_readings[k] = reading;
             let innovation = reading - dot(x, sensor.h.as_slice());
             add_scaled(x, innovation, sensor.gain.as_slice());
             surprise += innovation * sensor.precision * innovation;
@@ -151,17 +159,13 @@ impl<N: Size> Sensors<N> {
 }
 
 impl Sensors<Dyn> {
-    /// K z, keeping exact zeros exact.
-    pub fn exact_gain_times(&self, z: &[f64]) -> Vec<f64> {
-        let less = |value: f64, a: &[f64], b: &[f64]| exact_sum(a.iter().zip(b).map(|(a, b)| -a * b).chain([value]));
-        let (mut x, mut readings) = (vec![0.0; self.n.0], Vec::new());
-        for sensor in &self.list {
-            let reading = less(z[sensor.index], &sensor.shares, &readings);
-            readings.push(reading);
-            let innovation = less(reading, sensor.h.as_slice(), &x);
-            add_exactly(&mut x, innovation, sensor.gain.as_slice());
+    /// Readings that are independent already: each one's place in z, its row of H and its variance.
+    pub fn load_independent<'a>(&mut self, sensors: impl Iterator<Item = (usize, &'a [f64], f64)> + Clone) {
+        self.resize(sensors.clone().count());
+        for (sensor, (index, h, r)) in self.list.iter_mut().zip(sensors) {
+            (sensor.index, sensor.r) = (index, r);
+            sensor.h.as_mut_slice().copy_from_slice(h);
         }
-        x
     }
 }
 

@@ -1,6 +1,7 @@
 //! The cells whose formulas use `dt`, `t` or a column, and so are worked out again for each row.
 
 use kalman_filter::{Changed, Matrices, Varying};
+use std::ops::Range;
 
 use super::{Data, Field, MAX_SIZE, Model, Series};
 use crate::formula::{Formula, Meaning};
@@ -108,9 +109,16 @@ impl Model {
 }
 
 impl Varying for RowCells {
+    fn next_change(&self, rows: Range<usize>) -> usize {
+        self.sources.iter().fold(rows.end, |end, &source| {
+            let first = self.value(source, rows.start - 1);
+            (rows.start..end).find(|&row| self.value(source, row) != first).unwrap_or(end)
+        })
+    }
+
     fn write(&self, row: usize, follows: bool, matrices: &mut Matrices) -> Changed {
         let mut changed = Changed::default();
-        if follows && self.sources.iter().all(|&source| self.value(source, row) == self.value(source, row - 1)) {
+        if follows && self.next_change(row..row + 1) > row {
             return changed;
         }
         let mut variables = [0.0; MAX_SIZE + 2];

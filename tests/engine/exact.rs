@@ -11,9 +11,9 @@ use crate::random::Matrix;
 
 type Big = DMatrix<FBig>;
 
-const VAST: f64 = 1e200;
+const VAST: f64 = 1e300;
 /// A variance above this still holds some of `VAST`.
-const UNDETERMINED: f64 = 1e90;
+const UNDETERMINED: f64 = 1e100;
 
 /// Row-major, with NaN and infinity for an undetermined state.
 #[derive(Default)]
@@ -55,7 +55,7 @@ fn rounded(value: &FBig) -> f64 {
 
 /// The error is the first row whose S has no inverse.
 pub fn solve(model: &Extreme) -> Result<Exact, usize> {
-    let bits = if model.start == Start::Unknown { 2300 } else { 900 };
+    let bits = if model.start == Start::Unknown { 3200 } else { 900 };
     let number = |value: f64| FBig::try_from(value).unwrap().with_precision(bits).value();
     let big = |matrix: &Matrix| matrix.map(number);
     let square = |root: &Matrix| big(root) * big(root).transpose();
@@ -79,7 +79,8 @@ pub fn solve(model: &Extreme) -> Result<Exact, usize> {
             let y = Big::from_fn(seen.len(), 1, |i, _| number(z[seen[i]])) - &h * &x;
             let cross = &p * h.transpose();
             let (precision, pivots) = invert(&h * &cross + r.select_rows(&seen).select_columns(&seen)).ok_or(row)?;
-            let log_scale = |&s: &f64| if s < UNDETERMINED { (TAU * s).ln() } else { (s / VAST).ln() };
+            let log_scale =
+                |s: &FBig| if rounded(s) < UNDETERMINED { TAU * rounded(s) } else { rounded(&(s / number(VAST))) }.ln();
             let surprise = rounded(&(y.transpose() * &precision * &y)[0]);
             exact.log_likelihood -= (pivots.iter().map(log_scale).sum::<f64>() + surprise) / 2.0;
             let (gain, weighed) = (&cross * &precision, h.transpose() * precision);
@@ -110,11 +111,11 @@ fn smooth(rows: &[Row], n: usize) -> Columns {
 }
 
 /// Gauss-Jordan, with the pivots.
-fn invert(mut s: Big) -> Option<(Big, Vec<f64>)> {
+fn invert(mut s: Big) -> Option<(Big, Vec<FBig>)> {
     let (mut inverse, mut pivots) = (Big::identity(s.nrows(), s.nrows()), Vec::new());
     for k in 0..s.nrows() {
         let (pivot, column) = (s[(k, k)].clone(), s.column(k).into_owned());
-        pivots.push(Some(rounded(&pivot)).filter(|&pivot| pivot > 1e-200)?);
+        pivots.push(Some(pivot.clone()).filter(|pivot| rounded(pivot) > 1e-200)?);
         for matrix in [&mut s, &mut inverse] {
             let row = matrix.row(k).map(|entry| entry / &pivot);
             *matrix -= &column * &row;

@@ -39,20 +39,31 @@ impl Dice {
         root * level.sqrt()
     }
 
+    /// Never a mirror, whose square would be the identity but for its last digit.
+    fn turn(&mut self, n: usize) -> Matrix {
+        let mut turn = self.matrix(n, n).qr().q();
+        let sign = if n > 1 { turn.determinant().signum() } else { 1.0 };
+        turn.column_mut(0).scale_mut(sign);
+        turn
+    }
+
     fn transition(&mut self, n: usize) -> ([Matrix; 2], Matrix) {
         let (identity, zero) = (Matrix::identity(n, n), Matrix::zeros(n, n));
-        let a = match self.below(6) {
-            0 => return ([identity.clone(), identity], Matrix::from_fn(n, n, |i, j| f64::from(j == i + 1))),
-            1 => {
-                let rank = self.below(n);
-                return ([self.quarters(n, rank) / 2.0, self.quarters(rank, n) / 2.0], zero);
-            }
-            2 => self.matrix(n, n).qr().q() * (0.95 + 0.1 * self.number()),
-            // Each state lags behind the one before.
-            3 => Matrix::from_fn(n, n, |i, j| if i == 0 { f64::from(j == 0) } else { f64::from(j + 1 == i || j == i) / 2.0 }),
-            4 => self.matrix(n, n).qr().q() * Matrix::from_diagonal(&self.matrix(n, 1).column(0).map(|s| 0.7 + 0.4 * s)),
-            _ => identity.clone(),
-        };
+        let a =
+            match self.below(6) {
+                0 => return ([identity.clone(), identity], Matrix::from_fn(n, n, |i, j| f64::from(j == i + 1))),
+                1 => {
+                    let rank = self.below(n);
+                    return ([self.quarters(n, rank) / 2.0, self.quarters(rank, n) / 2.0], zero);
+                }
+                2 => self.turn(n) * (0.95 + 0.1 * self.number()),
+                // Each state lags behind the one before.
+                3 => Matrix::from_fn(n, n, |i, j| {
+                    if i == 0 { f64::from(j == 0) } else { f64::from(j + 1 == i || j == i) / 2.0 }
+                }),
+                4 => self.turn(n) * Matrix::from_diagonal(&self.matrix(n, 1).column(0).map(|s| 0.7 + 0.4 * s)),
+                _ => identity.clone(),
+            };
         ([a, identity], zero)
     }
 }
@@ -99,13 +110,16 @@ impl Extreme {
                 x = a * x + noise(dice, &self.q_root) * self.dt(row).sqrt();
             }
             let z = &self.h * &x + noise(dice, &self.r_root);
-            self.z.columns_mut(row, 1).copy_from(&z.map(|z| if dice.number().abs() < gap_share { f64::NAN } else { z }));
+            self.z
+                .columns_mut(row, 1)
+                .copy_from(&z.map(|z| if dice.number().abs() < gap_share { f64::NAN } else { z }));
         }
     }
 
     /// Each state and sensor is scaled by up to a million either way, and so its variance by up to 1e12.
     fn in_other_units(self, dice: &mut Dice) -> Extreme {
-        let mut units = |size| Matrix::from_fn(size, size, |i, j| f64::from(i == j) * (20.0 * dice.number()).round().exp2());
+        let mut units =
+            |size| Matrix::from_fn(size, size, |i, j| f64::from(i == j) * (20.0 * dice.number()).round().exp2());
         let (states, sensors) = (units(self.x0.len()), units(self.h.nrows()));
         let back = states.map(|unit| if unit == 0.0 { 0.0 } else { 1.0 / unit });
         Extreme {

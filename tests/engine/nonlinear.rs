@@ -31,7 +31,8 @@ fn in_formulas(problem: &Problem, filter: Filter) -> Scenario {
 fn run_and_smooth(scenario: &Scenario) -> [Output; 2] {
     let keep = Keep { states: true, probes: vec![Probe { target: Target::Signal, sensor: 0 }] };
     let run = Run::complete(scenario.system().unwrap(), keep.clone()).unwrap();
-    [run.output.clone(), Smoother::complete(&run, keep).output]
+    let smoothed = Smoother::complete(&run, keep).output;
+    [run.output, smoothed]
 }
 
 #[test]

@@ -23,6 +23,8 @@ pub struct Approximation {
     signal: Passer,
     pub innovation: Vec<f64>,
     shift: DVector<f64>,
+    /// Whether a negative weight has made the latest Q no covariance.
+    pub is_indefinite: bool,
     /// The members after the prediction, before any inflation.
     pub predicted: DMatrix<f64>,
     /// Each member's own innovation.
@@ -38,6 +40,7 @@ impl Approximation {
             signal: Passer::new(model.method, &model.sensing, given.h.shape()),
             innovation: vec![0.0; system.sensors()],
             shift: DVector::zeros(system.states()),
+            is_indefinite: false,
             predicted: DMatrix::zeros(0, 0),
             innovations: DMatrix::zeros(0, 0),
             given,
@@ -73,17 +76,14 @@ impl Sweep<Dyn, Dyn> {
         system: &System,
         mut rows: Range<usize>,
         limits: &[f64],
-        keep_states: bool,
         output: &mut Output,
     ) -> Result<(), Fault> {
-        let Some(model) = system.nonlinear() else { return self.filter(system, rows, limits, keep_states, output) };
+        let Some(model) = system.nonlinear() else { return self.filter(system, rows, limits, output) };
         let mut lines = self.approximation.take().unwrap_or_else(|| Box::new(Approximation::new(system, model)));
         let outcome = rows.try_for_each(|index| {
             let row = Row { system, model, index };
             self.filter_row(row, &mut lines, limits, output).map_err(|cause| Fault { row: index, cause })?;
-            if keep_states {
-                output.keep_state(self.x.as_slice(), self.variances.as_slice());
-            }
+            output.keep_state(index, self.x.as_slice(), self.variances.as_slice());
             self.keep_traces(row, &mut lines, output);
             Ok(())
         });
@@ -129,7 +129,7 @@ impl Sweep<Dyn, Dyn> {
                 add_scaled(self.x.as_mut_slice(), 1.0, lines.shift.as_slice());
                 model.motion.wrap(self.x.as_mut_slice());
                 self.update_members(row, lines)?;
-                output.log_likelihood -= (self.sensors.log_scale + self.surprise) / 2.0;
+                output.log_likelihood -= (self.sensors.scale.ln() + self.surprise) / 2.0;
                 output.surprise += self.surprise;
             } else {
                 self.posterior.set(&self.prior);
@@ -137,6 +137,12 @@ impl Sweep<Dyn, Dyn> {
             }
         }
         self.summarise(is_used);
+        if let Some(trail) = &mut output.trail {
+            let update = [&vec![0.0; self.x.len()], lines.shift.as_slice()];
+            let indefinite = lines.is_indefinite.then_some(&self.matrices.q);
+            trail.note(self, self.x.as_slice(), is_used.then_some(update));
+            trail.note_stage(self, is_used, indefinite);
+        }
         self.check_bounded()
     }
 
@@ -151,7 +157,8 @@ impl Sweep<Dyn, Dyn> {
         copy(&mut self.motion.a, &passage.slope);
         if passage.has_points() {
             write_noise(&mut self.matrices.q, &lines.given.q, passage);
-            if self.motion.load_noise(&self.matrices.q).is_err() {
+            lines.is_indefinite = self.motion.load_noise(&self.matrices.q).is_err();
+            if lines.is_indefinite {
                 // A negative weight can leave the scatter negative and the whole sum still a covariance.
                 let whole = self.posterior.p.seen_through(&passage.slope) + &self.matrices.q;
                 self.prior.p = Factor::of(&whole).map_err(|_| Cause::NegativeWeight)?;
@@ -259,10 +266,8 @@ impl Sweep<Dyn, Dyn> {
                     passage.moments(watch.probe.sensor, &self.posterior)
                 }
             };
-            trace.mean.push(mean);
-            trace.variance.push(variance);
-            trace.gain.push(watch.gain);
-            trace.surprise.push(lines.innovation[watch.probe.sensor] * watch.surprise_scale);
+            let surprise = lines.innovation[watch.probe.sensor] * watch.surprise_scale;
+            trace.set(index, [mean, variance, watch.gain, surprise]);
         }
     }
 }

@@ -11,6 +11,7 @@ mod passage;
 mod unscented;
 mod working;
 
+pub(crate) use backward::Unfactored;
 pub use ensemble::Ensemble;
 pub(crate) use forward::Approximation;
 pub use passage::Passage;
