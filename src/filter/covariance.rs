@@ -49,12 +49,18 @@ impl Parts {
 
         for (k, column) in columns.chunks_exact_mut(n).enumerate() {
             // Pivot on the share of a variance that is left, which does not depend on units.
-            let share = |i: usize| if matrix[(i, i)] > 0.0 { rest[i * n + i] / matrix[(i, i)] } else { 0.0 };
-            let best = (k..order.len()).fold(k, |best, i| if share(order[i]) > share(order[best]) { i } else { best });
+            let share = |i: usize| match (rest[i * n + i], matrix[(i, i)]) {
+                (_, 0.0) => 0.0,
+                (left, whole) if left == whole => 1.0,
+                (left, whole) => left / whole,
+            };
+            let shares = (k..order.len()).map(|i| (i, share(order[i])));
+            let (best, share) =
+                shares.reduce(|best, next| if next.1 > best.1 { next } else { best }).unwrap_or_default();
             order.swap(k, best);
             let pivot = order[k];
             column[pivot] = 1.0;
-            if share(pivot) <= 8.0 * n as f64 * f64::EPSILON {
+            if share <= 8.0 * n as f64 * f64::EPSILON {
                 if order[k..].iter().any(|&i| rest[pivot * n + i].abs() > ROUNDING * scale(matrix, i, pivot)) {
                     return Err(Flaw::ImpossibleCorrelation);
                 }
@@ -63,13 +69,13 @@ impl Parts {
             }
             let weight = rest[pivot * n + pivot];
             weights.push(weight);
-            for &i in &order[k + 1..] {
+            for &i in order[k + 1..].iter().filter(|&&i| rest[pivot * n + i] != 0.0) {
                 column[i] = rest[pivot * n + i] / weight;
             }
-            for &j in &order[k + 1..] {
-                let amount = column[j] * weight;
+            for &j in order[k + 1..].iter().filter(|&&j| column[j] != 0.0) {
+                let (amount, rest) = (column[j] * weight, &mut rest[j * n..][..n]);
                 for &i in &order[k + 1..] {
-                    rest[j * n + i] -= column[i] * amount;
+                    rest[i] -= column[i] * amount;
                 }
             }
         }

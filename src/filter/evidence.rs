@@ -15,7 +15,7 @@ use crate::factor::Factor;
 use crate::size::dot;
 
 /// A difference this much smaller than its terms is an exact zero that rounding has blurred.
-const CANCELLED: f64 = 1e-12;
+const CANCELLED: f64 = 1e-11;
 /// A reading with this variance says nothing, and its square would overflow.
 const USELESS: f64 = 1e250;
 

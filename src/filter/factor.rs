@@ -5,7 +5,7 @@ use wide::f64x2;
 
 use crate::covariance::{Flaw, Parts};
 use crate::size::{
-    Size, Square, Vector, add_scaled, add_to_each_other, columns, columns_mut, dot, in_groups, multiply, paired_sum,
+    Size, Square, Vector, add_scaled, add_to_each_other, columns, columns_mut, dot, multiply, paired_sum,
 };
 
 /// A sum this much smaller than its terms is taken to be an exact zero that rounding has blurred.
@@ -158,15 +158,15 @@ impl<N: Size> Factor<N> {
             weights[k] = f64x2::from_array([d, q]);
         }
 
+        self.u.as_mut_slice().fill(0.0);
         for j in (0..n).rev() {
+            self.u.as_mut_slice()[j * n + j] = 1.0;
             let d = paired_sum((0..n).map(|k| {
                 pivot[k] = halves[k * n + j];
                 weighted[k] = weights[k] * pivot[k];
                 weighted[k] * pivot[k]
             }));
             let (u, later_u) = self.u.as_mut_slice()[j * n..].split_at_mut(n);
-            u.fill(0.0);
-            u[j] = 1.0;
             // Each later state's share in this one, and that state's own variance.
             let later = (j + 1..n).map(|k| (later_u[(k - j - 1) * n + j], self.d[k]));
             let explained: f64 = later.clone().map(|(u, d)| u * d * u).sum();
@@ -176,20 +176,16 @@ impl<N: Size> Factor<N> {
                 continue;
             }
             self.d[j] = d;
-            // Each earlier row's share of the pivot row is found, and taken out of it.
-            in_groups!(j, |first, SIZE| {
-                let mut sums = [f64x2::splat(-0.0); SIZE];
-                for (k, &weighted) in weighted.iter().enumerate() {
-                    let entries = &halves[k * n + first..][..SIZE];
-                    sums.iter_mut().zip(entries).for_each(|(sum, &entry)| *sum += weighted * entry);
-                }
-                let shares = sums.map(|sum| paired_sum([sum].into_iter()) / d);
-                u[first..][..SIZE].copy_from_slice(&shares);
-                for (k, &pivot) in pivot.iter().enumerate() {
-                    let entries = &mut halves[k * n + first..][..SIZE];
-                    entries.iter_mut().zip(shares).for_each(|(entry, share)| *entry -= pivot * share);
-                }
-            });
+            let (mut first, pivot) = (0, (&*pivot, &*weighted, d));
+            while first < j {
+                first += match j - first {
+                    _ if cfg!(feature = "stepping-only") => take_out::<1>(halves, first, pivot, u),
+                    4.. => take_out::<4>(halves, first, pivot, u),
+                    3 => take_out::<3>(halves, first, pivot, u),
+                    2 => take_out::<2>(halves, first, pivot, u),
+                    _ => take_out::<1>(halves, first, pivot, u),
+                };
+            }
         }
     }
 
@@ -239,6 +235,27 @@ impl<N: Size> Factor<N> {
     }
 }
 
+/// Finds the pivot row's share in each of `ROWS` rows from `first`, and takes it out of them. Returns `ROWS`.
+/// Several go at once, so that no sum waits for another.
+#[inline(always)]
+fn take_out<const ROWS: usize>(
+    halves: &mut [f64x2],
+    first: usize,
+    (pivot, weighted, d): (&[f64x2], &[f64x2], f64),
+    shares: &mut [f64],
+) -> usize {
+    let (n, mut sums) = (pivot.len(), [f64x2::splat(-0.0); ROWS]);
+    for (k, &weighted) in weighted.iter().enumerate() {
+        sums.iter_mut().zip(&halves[k * n + first..][..ROWS]).for_each(|(sum, &entry)| *sum += weighted * entry);
+    }
+    let own = sums.map(|sum| paired_sum([sum].into_iter()) / d);
+    for (k, &pivot) in pivot.iter().enumerate() {
+        halves[k * n + first..][..ROWS].iter_mut().zip(own).for_each(|(entry, share)| *entry -= pivot * share);
+    }
+    shares[first..][..ROWS].copy_from_slice(&own);
+    ROWS
+}
+
 /// Whether a row of `halves` is only the rounding left by taking the `later` ones out of it. A small remainder alone
 /// does not show that: beside a vague start it can be real, so each entry is held against its own possible error.
 #[cold]
@@ -266,8 +283,12 @@ fn is_rounding(halves: &[f64x2], weights: &[f64x2], later: &[(f64, f64)]) -> boo
 // A perfect reading divides by h P hᵀ alone, so there a rounded zero would pass for information.
 
 pub fn exact_sum(terms: impl Iterator<Item = f64>) -> f64 {
+    sum_or_zero(terms, CANCELLED)
+}
+
+fn sum_or_zero(terms: impl Iterator<Item = f64>, cancelled: f64) -> f64 {
     let (sum, size) = terms.fold((0.0, 0.0), |(sum, size), term| (sum + term, size + term.abs()));
-    if sum.abs() < CANCELLED * size { 0.0 } else { sum }
+    if sum.abs() < cancelled * size { 0.0 } else { sum }
 }
 
 #[inline(never)]
@@ -277,7 +298,9 @@ fn exact_dot(a: &[f64], b: &[f64]) -> f64 {
 
 #[inline(never)]
 fn eliminate_exactly(column: &mut [f64], gain: &mut [f64], pull: f64, v: f64) {
+    // Finer than the test for a zero that follows, which must not trip over what is dropped here.
+    let add = |a: f64, b: f64| sum_or_zero([a, b].into_iter(), CANCELLED / 100.0);
     for (u, gain) in column.iter_mut().zip(gain) {
-        (*u, *gain) = (exact_sum([*u, pull * *gain].into_iter()), exact_sum([*gain, v * *u].into_iter()));
+        (*u, *gain) = (add(*u, pull * *gain), add(*gain, v * *u));
     }
 }

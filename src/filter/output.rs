@@ -73,7 +73,7 @@ impl Output {
         }
     }
 
-    /// Rows are added a block at a time, so that the loop over them calls nothing.
+    /// Rows are added a block at a time, so that no single frame clears them all.
     pub(crate) fn grow_to(&mut self, rows: usize) {
         self.estimates.resize(rows * self.width, 0.0);
         self.variances.resize(rows * self.width, 0.0);

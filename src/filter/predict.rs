@@ -11,18 +11,20 @@ use crate::system::{Cause, Matrices, Part};
 /// A and Q, ready for use.
 pub struct Motion<N: Size> {
     pub a: Square<N>,
+    is_one: bool,
     pub q: Factor<N>,
     pub parts: Parts,
 }
 
 impl<N: Size> Motion<N> {
     pub fn new(n: N) -> Self {
-        Motion { a: n.square(), q: Factor::diagonal(n, 0.0), parts: Parts::default() }
+        Motion { a: n.square(), is_one: false, q: Factor::diagonal(n, 0.0), parts: Parts::default() }
     }
 
     pub fn load(&mut self, matrices: &Matrices) -> Result<(), Cause> {
         check_and_split(matrices, &mut self.parts)?;
         self.a.as_mut_slice().copy_from_slice(matrices.a.as_slice());
+        self.is_one = self.a.as_slice() == [1.0];
         self.q.set_parts(&self.parts);
         Ok(())
     }
@@ -34,7 +36,12 @@ impl<N: Size> Motion<N> {
     /// x⁻ = A x + B u
     #[inline(always)]
     pub fn predict_state(&self, prior: &mut Vector<N>, x: &Vector<N>, b: &DMatrix<f64>, u: &[f64]) {
-        multiply(prior.as_mut_slice(), self.a.as_slice(), x.as_slice());
+        // Each row waits for the one before, so in the commonest model even a multiplication by 1 counts.
+        if x.len() == 1 && self.is_one {
+            prior[0] = x[0];
+        } else {
+            multiply(prior.as_mut_slice(), self.a.as_slice(), x.as_slice());
+        }
         for (input, &u) in u.iter().enumerate() {
             add_scaled(prior.as_mut_slice(), u, &b.as_slice()[input * x.len()..][..x.len()]);
         }

@@ -49,7 +49,8 @@ impl Run {
     pub(crate) fn block_length(&self) -> usize {
         let (n, m) = (self.system.states(), self.system.sensors());
         let most = match n.max(m) {
-            0..=6 => 1024,
+            0..=2 => 4096,
+            3..=6 => 1024,
             7..=16 => 512,
             _ => 64,
         };

@@ -87,41 +87,28 @@ pub fn add_to_each_other(a: &mut [f64], into_a: f64, b: &mut [f64], into_b: f64)
     }
 }
 
-/// Covers `0..$count` in groups of 4, 2 and 1, so that a group's running sums stay in registers.
-macro_rules! in_groups {
-    ($count:expr, |$first:ident, $size:ident| $work:expr) => {{
-        let mut $first = 0;
-        // The first download is built for size.
-        if !cfg!(feature = "stepping-only") {
-            in_groups!(4, $count, $first, $size, $work);
-            in_groups!(2, $count, $first, $size, $work);
-        }
-        in_groups!(1, $count, $first, $size, $work);
-    }};
-    ($value:literal, $count:expr, $first:ident, $size:ident, $work:expr) => {
-        while $first + $value <= $count {
-            const $size: usize = $value;
-            $work;
-            $first += $value;
-        }
-    };
-}
-pub(crate) use in_groups;
-
 /// product = matrix · x, for columns as long as `product`. A short `x` stands for one that ends in zeros.
 #[inline(always)]
 pub fn multiply(product: &mut [f64], matrix: &[f64], x: &[f64]) {
+    match product.len() {
+        1 => product[0] = x.iter().zip(matrix).fold(-0.0, |sum, (x, entry)| sum + entry * x),
+        2..4 => multiply_in_runs::<1>(product, matrix, x),
+        _ if cfg!(feature = "stepping-only") => multiply_in_runs::<1>(product, matrix, x),
+        4..8 => multiply_in_runs::<2>(product, matrix, x),
+        _ => multiply_in_runs::<4>(product, matrix, x),
+    }
+}
+
+/// The sums of `PAIRS` pairs of rows stay in registers. The last run overlaps the one before, so no row is left over.
+#[inline(always)]
+fn multiply_in_runs<const PAIRS: usize>(product: &mut [f64], matrix: &[f64], x: &[f64]) {
     let n = product.len();
-    let (pairs, odd) = product.as_chunks_mut();
-    in_groups!(n / 2, |first, SIZE| {
-        let mut sums = [f64x2::splat(-0.0); SIZE];
+    for first in (0..n.div_ceil(2 * PAIRS)).map(|run| (run * 2 * PAIRS).min(n - 2 * PAIRS)) {
+        let mut sums = [f64x2::splat(-0.0); PAIRS];
         for (k, &x) in x.iter().enumerate() {
-            let (entries, _) = matrix[k * n + 2 * first..][..2 * SIZE].as_chunks();
+            let (entries, _) = matrix[k * n + first..][..2 * PAIRS].as_chunks();
             sums.iter_mut().zip(entries).for_each(|(sum, &entry)| *sum += f64x2::from_array(entry) * x);
         }
-        pairs[first..][..SIZE].copy_from_slice(&sums.map(f64x2::to_array));
-    });
-    if let [last] = odd {
-        *last = x.iter().enumerate().fold(-0.0, |sum, (k, x)| sum + matrix[k * n + n - 1] * x);
+        product[first..][..2 * PAIRS].copy_from_slice(sums.map(f64x2::to_array).as_flattened());
     }
 }

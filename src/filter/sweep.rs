@@ -15,12 +15,9 @@ use crate::system::{Cause, Changed, Fault, Matrices, System};
 use crate::update::Sensors;
 use crate::watch::Watch;
 
-/// How far to look ahead for a change of matrices, since a gap may end the stretch long before that.
-const LOOKAHEAD: usize = 128;
-
 /// The filter partway through the rows, with `N` states and `M` sensors.
 pub struct Sweep<N: Size, M: Dim> {
-    sensor_count: M,
+    pub sensor_count: M,
     pub matrices: Matrices,
     /// What has changed in `matrices` since it was last loaded.
     pub stale: Changed,
@@ -44,6 +41,8 @@ pub struct Sweep<N: Size, M: Dim> {
     pub watches: Vec<Watch<N>>,
     pub scratch: Scratch<N>,
     gain_column: Vector<N>,
+    /// Room for the states of a batch of steady rows.
+    pub history: Vec<f64>,
     pub members: Option<DMatrix<f64>>,
     pub approximation: Option<Box<Approximation>>,
 }
@@ -71,6 +70,7 @@ impl<N: Size, M: Dim> Sweep<N, M> {
             watches: keep.probes.iter().map(|&probe| Watch::new(probe, n)).collect(),
             scratch: Scratch::new(n),
             gain_column: n.vector(),
+            history: Vec::new(),
             members: from.members.clone(),
             approximation: None,
         };
@@ -93,112 +93,78 @@ impl<N: Size, M: Dim> Sweep<N, M> {
         output: &mut Output,
     ) -> Result<(), Fault> {
         let m = self.sensor_count.value();
-        // As locals, these stay in registers.
-        let (mut x, mut x_prior) = (self.x.clone(), self.x_prior.clone());
         let (mut row, mut scale, mut surprises) = (rows.start, Product::ONE, 0.0);
-
         while row < rows.end {
-            let is_new = self.covariance_half(system, row).map_err(|cause| Fault { row, cause })?;
-
-            // The state half, for the whole stretch of rows that this P and K serve.
-            let (first, end, limit) =
-                (row, self.stretch_end(system, row..rows.end, output), limits[self.sensors.count()]);
-            let mut is_rejected = false;
-            for z in system.readings[first * m..end * m].chunks_exact(m) {
-                if !self.has_same_sensors(z) {
-                    break;
-                }
-                if system.predicts_into(row) {
-                    self.motion.predict_state(&mut x_prior, &x, &self.matrices.b, system.inputs_at(row));
-                    x.as_mut_slice().copy_from_slice(x_prior.as_slice());
-                } else {
-                    x_prior.as_mut_slice().copy_from_slice(x.as_slice());
-                }
-                if self.any_present {
-                    self.surprise = self.sensors.update_state(&mut x, z, self.sensor_count);
-                    if self.surprise > limit {
-                        is_rejected = true;
-                        break;
-                    }
-                    surprises += self.surprise;
-                }
-                self.keep(row, z, [&x_prior, &x], surprises, output)?;
-                row += 1;
-            }
-            if self.any_present {
-                scale.multiply_by_power(self.sensors.scale, row - first);
-            }
-
-            // A row that fails the gate only predicts.
-            if is_rejected {
-                x.as_mut_slice().copy_from_slice(x_prior.as_slice());
+            let z = &system.readings[row * m..][..m];
+            let is_new = self.covariance_half(system, row, z).map_err(|cause| Fault { row, cause })?;
+            self.state_half(system, row, z);
+            let is_rejected = self.any_present && self.surprise > limits[self.sensors.count()];
+            let is_used = self.any_present && !is_rejected;
+            if is_used {
+                scale.multiply_by_power(self.sensors.scale, 1);
+                surprises += self.surprise;
+            } else if is_rejected {
                 self.reject(row, output);
-                self.keep(row, system.readings_at(row), [&x_prior, &x], surprises, output)?;
-                row += 1;
             }
-            if let Some(trail) = output.trail.as_mut().filter(|_| !cfg!(feature = "stepping-only")) {
-                let is_used = self.any_present && !is_rejected;
-                let (x, x_prior) = (x.clone(), x_prior.clone());
-                trail.note(self, x.as_slice(), is_used.then_some([x_prior.as_slice(), x.as_slice()]));
+            if !self.x.as_slice().iter().fold(surprises, |sum, x| sum + x).is_finite() {
+                return Err(Fault { row, cause: Cause::Overflow });
+            }
+            self.keep(row, z, output);
+            row += 1;
+
+            // The first download neither smooths nor meets long series.
+            if cfg!(feature = "stepping-only") {
+                continue;
+            }
+            if let Some(trail) = &mut output.trail {
+                trail.note(self, is_used.then_some([self.x_prior.as_slice(), self.x.as_slice()]));
                 if is_new || is_rejected { trail.note_stage(self, is_used, None) } else { trail.repeat_stage() }
+            } else if self.settling.settled && is_used && self.sensors.count() == m && row + 1 < rows.end {
+                // The last row is left to this loop, which keeps its working.
+                let (count, surprise) = self.filter_steadily(system, row..rows.end - 1, limits[m], output);
+                scale.multiply_by_power(self.sensors.scale, count);
+                (row, surprises) = (row + count, surprises + surprise);
             }
         }
-
-        (self.x, self.x_prior) = (x, x_prior);
         // ln p(z) = −½ (ln det(2π S) + yᵀ S⁻¹ y), summed over the rows
         output.log_likelihood -= (scale.ln() + surprises) / 2.0;
         output.surprise += surprises;
         Ok(())
     }
 
-    /// Where the P and K of the first of `rows` stop serving, unless the sensors change sooner.
+    /// x⁻ and x for a row.
     #[inline(always)]
-    fn stretch_end(&self, system: &System, rows: Range<usize>, output: &Output) -> usize {
-        match &system.varying {
-            _ if !self.settling.settled || output.trail.is_some() => rows.start + 1,
-            Some(varying) => varying.next_change(rows.start + 1..rows.end.min(rows.start + LOOKAHEAD)),
-            None => rows.end,
+    fn state_half(&mut self, system: &System, row: usize, z: &[f64]) {
+        if system.predicts_into(row) {
+            self.motion.predict_state(&mut self.x_prior, &self.x, &self.matrices.b, system.inputs_at(row));
+            self.x.as_mut_slice().copy_from_slice(self.x_prior.as_slice());
+        } else {
+            self.x_prior.as_mut_slice().copy_from_slice(self.x.as_slice());
+        }
+        if self.any_present {
+            self.surprise = self.sensors.update_state(&mut self.x, z, self.sensor_count);
         }
     }
 
     #[inline(always)]
-    fn has_same_sensors(&self, z: &[f64]) -> bool {
-        match z {
-            [only] => only.is_nan() != self.any_present,
-            _ => z.iter().zip(&self.present).all(|(z, &present)| z.is_nan() != present),
-        }
-    }
-
-    #[cfg_attr(not(feature = "stepping-only"), inline(always))]
-    fn keep(
-        &self,
-        row: usize,
-        z: &[f64],
-        [x_prior, x]: [&Vector<N>; 2],
-        surprises: f64,
-        output: &mut Output,
-    ) -> Result<(), Fault> {
-        if !x.as_slice().iter().fold(surprises, |sum, x| sum + x).is_finite() {
-            return Err(Fault { row, cause: Cause::Overflow });
-        }
-        output.keep_state(row, x.as_slice(), self.variances.as_slice());
+    fn keep(&self, row: usize, z: &[f64], output: &mut Output) {
+        output.keep_state(row, self.x.as_slice(), self.variances.as_slice());
         for (watch, trace) in self.watches.iter().zip(&mut output.traces) {
-            let innovation = z[watch.probe.sensor] - dot(x_prior.as_slice(), watch.sensor_row.as_slice());
-            trace.set(row, [watch.mean(x.as_slice()), watch.variance, watch.gain, innovation * watch.surprise_scale]);
+            let (mean, surprise) = (watch.mean(self.x.as_slice()), watch.surprise(z, self.x_prior.as_slice()));
+            trace.set(row, [mean, watch.variance, watch.gain, surprise]);
         }
-        Ok(())
     }
 
     /// P⁻, K and P for a row. Returns false if those of the row before still hold.
-    #[inline(never)]
-    fn covariance_half(&mut self, system: &System, row: usize) -> Result<bool, Cause> {
+    #[inline(always)]
+    fn covariance_half(&mut self, system: &System, row: usize, z: &[f64]) -> Result<bool, Cause> {
         let changed = match &system.varying {
             Some(varying) => varying.write(row, self.follows, &mut self.matrices),
             None => Changed::default(),
         };
         self.follows = true;
-        let z = &system.readings[row * self.sensor_count.value()..][..self.sensor_count.value()];
-        if changed.motion || changed.sensors || !self.has_same_sensors(z) {
+        let same_sensors = z.iter().zip(&self.present).all(|(z, &present)| z.is_nan() != present);
+        if changed.motion || changed.sensors || !same_sensors {
             self.stale.motion |= changed.motion;
             self.stale.sensors |= changed.sensors;
             self.note_present(z);
@@ -242,8 +208,10 @@ impl<N: Size, M: Dim> Sweep<N, M> {
         self.any_present = self.present.contains(&true);
     }
 
+    /// A row that fails the gate only predicts.
     #[cold]
     fn reject(&mut self, row: usize, output: &mut Output) {
+        self.x.as_mut_slice().copy_from_slice(self.x_prior.as_slice());
         output.rejected.push(row);
         self.posterior.set(&self.prior);
         self.settling.restart();

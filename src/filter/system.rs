@@ -3,6 +3,7 @@
 use nalgebra::{DMatrix, DVector};
 use std::ops::Range;
 use std::sync::Arc;
+use wide::f64x2;
 
 use crate::covariance::Flaw;
 use crate::nonlinear::{Method, Nonlinear};
@@ -68,6 +69,18 @@ impl System {
         }
         matrices
     }
+}
+
+/// Where a series first has an infinity, or a gap that it may not have.
+#[inline(never)]
+pub fn first_unusable(values: &[f64], may_have_gaps: bool) -> Option<usize> {
+    let is_unusable = |value: &f64| value.is_infinite() | (!may_have_gaps & value.is_nan());
+    // Two at a time, with no early exit. Times zero, only an infinity or a gap gives NaN.
+    let (pairs, odd) = values.as_chunks();
+    let allowed = if may_have_gaps { f64x2::ZERO.simd_eq(f64x2::ZERO) } else { f64x2::ZERO };
+    let flag = |pair: f64x2| (pair * 0.0).is_nan() & !(pair.is_nan() & allowed);
+    let flags = pairs.iter().fold(f64x2::ZERO, |flags, &pair| flags | flag(f64x2::from_array(pair)));
+    if flags.any() || odd.iter().any(is_unusable) { values.iter().position(is_unusable) } else { None }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -44,8 +44,9 @@ pub struct Trail {
 }
 
 impl Trail {
-    /// Adds a row, given its x and, if it was updated, what the update began from and what it made of that.
-    pub fn note<N: Size, M: Dim>(&mut self, sweep: &Sweep<N, M>, x: &[f64], update: Option<[&[f64]; 2]>) {
+    /// Adds a row. If it was updated, `update` is what the update began from and what it made of that.
+    pub fn note<N: Size, M: Dim>(&mut self, sweep: &Sweep<N, M>, update: Option<[&[f64]; 2]>) {
+        let x = sweep.x.as_slice();
         let [before, after] = update.unwrap_or([x; 2]);
         self.values.extend_from_slice(x);
         self.values.extend(after.iter().zip(before).map(|(after, before)| after - before));

@@ -26,6 +26,8 @@ struct Sensor<N: Size> {
     /// How much of each earlier independent reading is taken out of it: its row of L.
     shares: Vec<f64>,
     h: Vector<N>,
+    /// Whether h is just the number 1, so that multiplying by it can be skipped.
+    is_one: bool,
     r: f64,
     gain: Vector<N>,
     /// 1/S, or zero when S is infinite.
@@ -73,12 +75,21 @@ impl<N: Size> Sensors<N> {
             for (share, other) in sensor.shares.iter().zip(earlier).filter(|(share, _)| **share != 0.0) {
                 add_exactly(sensor.h.as_mut_slice(), -share, other.h.as_slice());
             }
+            sensor.is_one = sensor.h.as_slice() == [1.0];
         }
     }
 
     fn resize(&mut self, count: usize) {
         let n = self.n;
-        let blank = || Sensor { index: 0, shares: Vec::new(), h: n.vector(), r: 0.0, gain: n.vector(), precision: 0.0 };
+        let blank = || Sensor {
+            index: 0,
+            shares: Vec::new(),
+            h: n.vector(),
+            is_one: false,
+            r: 0.0,
+            gain: n.vector(),
+            precision: 0.0,
+        };
         self.list.resize_with(count, blank);
         self.independent_readings.resize(count, 0.0);
     }
@@ -143,7 +154,7 @@ impl<N: Size> Sensors<N> {
                 }
             }
             self.independent_readings[k] = reading;
-            let innovation = reading - dot(x, sensor.h.as_slice());
+            let innovation = reading - if x.len() == 1 && sensor.is_one { x[0] } else { dot(x, sensor.h.as_slice()) };
             add_scaled(x, innovation, sensor.gain.as_slice());
             surprise += innovation * sensor.precision * innovation;
         }

@@ -40,6 +40,12 @@ impl<N: Size> Watch<N> {
         };
     }
 
+    /// The sensor's innovation, in standard deviations.
+    #[inline(always)]
+    pub fn surprise(&self, z: &[f64], x_prior: &[f64]) -> f64 {
+        (z[self.probe.sensor] - dot(x_prior, self.sensor_row.as_slice())) * self.surprise_scale
+    }
+
     #[inline(always)]
     pub fn mean(&self, x: &[f64]) -> f64 {
         if self.variance < f64::INFINITY { dot(x, self.direction.as_slice()) } else { f64::NAN }

@@ -51,12 +51,21 @@ impl Formula {
     }
 
     /// NaN where the formula has no value.
+    #[inline(always)]
     pub fn value(&self, variables: &[f64]) -> f64 {
         match self {
             Formula::Number(value) => *value,
             Formula::Variable(index) => variables[*index],
+            _ => self.applied(variables),
+        }
+    }
+
+    /// Apart from [`Formula::value`], so that a number or a name costs no call.
+    fn applied(&self, variables: &[f64]) -> f64 {
+        match self {
             Formula::Unary(function, argument) => function.apply(argument.value(variables), 0.0),
             Formula::Binary(function, pair) => function.apply(pair.0.value(variables), pair.1.value(variables)),
+            _ => f64::NAN,
         }
     }
 }

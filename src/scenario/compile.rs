@@ -249,10 +249,7 @@ impl Scenario {
                 format!("There must be {width} for each of {wanted}, but {field} has {found}."),
             ));
         }
-        let bad = |value: &f64| value.is_infinite() | (!gaps & value.is_nan());
-        // The fold has no early exit, so it runs as SIMD.
-        if series.values.iter().fold(false, |found, value| found | bad(value)) {
-            let row = series.values.iter().position(bad).unwrap_or(0) / width;
+        if let Some(row) = filter::first_unusable(&series.values, gaps).map(|at| at / width) {
             return Err(
                 Error::new(field, format!("The {noun} in row {} must be a finite number.", row + 1)).at_row(row)
             );

@@ -3,9 +3,12 @@
 use kalman_filter::{Changed, Matrices, Varying};
 use std::ops::Range;
 
-use super::{Data, Field, MAX_SIZE, Model, Series};
+use super::{Data, Field, Model, Series};
 use crate::formula::{Formula, Meaning};
 use crate::json::Named;
+
+/// Symmetry and axes repeat a formula. Looking only this far back keeps a large matrix quick to read.
+const REPEATS_WITHIN: usize = 32;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Source {
@@ -21,7 +24,8 @@ pub(super) struct RowCells {
     unit: f64,
     /// What each formula variable stands for.
     sources: Vec<Source>,
-    cells: Vec<(Field, usize, usize, Formula)>,
+    /// Each formula, with the cells that hold it.
+    cells: Vec<(Formula, Vec<(Field, usize, usize)>)>,
 }
 
 impl RowCells {
@@ -41,7 +45,10 @@ impl RowCells {
     }
 
     pub fn add(&mut self, field: Field, row: usize, column: usize, formula: Formula) {
-        self.cells.push((field, row, column, formula));
+        match self.cells.iter_mut().rev().take(REPEATS_WITHIN).find(|(known, _)| *known == formula) {
+            Some((_, places)) => places.push((field, row, column)),
+            None => self.cells.push((formula, vec![(field, row, column)])),
+        }
     }
 
     fn source(&self, name: &str) -> Option<Source> {
@@ -89,6 +96,7 @@ impl RowCells {
         self.source(name).map_or(f64::NAN, |source| self.value(source, row))
     }
 
+    #[inline(always)]
     fn value(&self, source: Source, row: usize) -> f64 {
         let times = &self.times.values;
         match source {
@@ -110,10 +118,15 @@ impl Model {
 
 impl Varying for RowCells {
     fn next_change(&self, rows: Range<usize>) -> usize {
-        self.sources.iter().fold(rows.end, |end, &source| {
-            let first = self.value(source, rows.start - 1);
-            (rows.start..end).find(|&row| self.value(source, row) != first).unwrap_or(end)
-        })
+        let mut end = rows.end;
+        for &source in &self.sources {
+            let (first, mut row) = (self.value(source, rows.start - 1), rows.start);
+            while row < end && self.value(source, row) == first {
+                row += 1;
+            }
+            end = row;
+        }
+        end
     }
 
     fn write(&self, row: usize, follows: bool, matrices: &mut Matrices) -> Changed {
@@ -121,19 +134,25 @@ impl Varying for RowCells {
         if follows && self.next_change(row..row + 1) > row {
             return changed;
         }
-        let mut variables = [0.0; MAX_SIZE + 2];
-        self.write_variables(row, &mut variables);
-        for (field, i, j, formula) in &self.cells {
-            let (matrix, flag) = match field {
-                Field::A => (&mut matrices.a, &mut changed.motion),
-                Field::B => (&mut matrices.b, &mut changed.motion),
-                Field::Q => (&mut matrices.q, &mut changed.motion),
-                Field::H => (&mut matrices.h, &mut changed.sensors),
-                Field::R => (&mut matrices.r, &mut changed.sensors),
-                Field::X0 | Field::P0 => continue,
-            };
-            let value = formula.value(&variables);
-            *flag |= std::mem::replace(&mut matrix[(*i, *j)], value) != value;
+        let (mut few, mut many) = ([0.0; 4], Vec::new());
+        let variables = few.get_mut(..self.variables()).unwrap_or_else(|| {
+            many.resize(self.variables(), 0.0);
+            &mut many
+        });
+        self.write_variables(row, variables);
+        for (formula, places) in &self.cells {
+            let value = formula.value(variables);
+            for &(field, i, j) in places {
+                let (matrix, flag) = match field {
+                    Field::A => (&mut matrices.a, &mut changed.motion),
+                    Field::B => (&mut matrices.b, &mut changed.motion),
+                    Field::Q => (&mut matrices.q, &mut changed.motion),
+                    Field::H => (&mut matrices.h, &mut changed.sensors),
+                    Field::R => (&mut matrices.r, &mut changed.sensors),
+                    Field::X0 | Field::P0 => continue,
+                };
+                *flag |= std::mem::replace(&mut matrix[(i, j)], value) != value;
+            }
         }
         changed
     }

@@ -35,7 +35,7 @@ fn filter_smoother_and_likelihood_match_the_joint_gaussian() {
 
 /// Long enough to settle, to be unsettled by a gap or the gate, and to cross from one block to the next.
 fn long_run(seed: u64) -> (Problem, Run) {
-    let problem = Problem::new(seed, 1100, [0.0, 0.002, 0.2][seed as usize % 3]);
+    let problem = Problem::new(seed, 4200, [0.0, 0.002, 0.2][seed as usize % 3]);
     let mut scenario = problem.scenario();
     scenario.gate = seed.is_multiple_of(2).then_some(0.999);
     let run = scenario.run().unwrap();
@@ -47,12 +47,12 @@ fn a_replayed_row_has_the_same_bits_as_the_run() {
     for seed in 0..24 {
         let (problem, run) = long_run(seed);
         let (n, mut replay, what) = (problem.a.nrows(), Replay::default(), format!("seed {seed}"));
-        for row in [0, 1, 511, 512, 513, 1023, 1024, 1025, 1099, 700, 5] {
+        for row in [0, 1, 511, 512, 513, 1023, 1024, 1025, 4095, 4096, 4199, 700, 5] {
             let record = replay.record(&run, row).unwrap();
             assert_close(record.posterior.x.as_slice(), &run.output.estimates[row * n..][..n], 0.0, &what);
             assert_close(record.posterior.p.diagonal().as_slice(), &run.output.variances[row * n..][..n], 0.0, &what);
         }
-        assert!(run.record(1100).is_none());
+        assert!(run.record(4200).is_none());
     }
 }
 
@@ -61,7 +61,7 @@ fn every_row_of_a_long_run_obeys_the_textbook_equations() {
     for seed in 0..24 {
         let (problem, run) = long_run(seed);
         let (a, mut replay) = (&problem.a, Replay::default());
-        for row in 60..1100 {
+        for row in 60..4200 {
             let (record, what) = (replay.record(&run, row).unwrap(), format!("seed {seed}, row {row}"));
             let mut x = a * &record.previous.x + &problem.b * problem.u.column(row);
             let mut p = a * &record.previous.p * a.transpose() + &problem.q * problem.dt(row);
@@ -88,12 +88,12 @@ fn every_row_of_a_long_run_obeys_the_textbook_equations() {
 #[test]
 fn a_long_smoothing_obeys_the_textbook_equations() {
     for seed in 0..24 {
-        let mut problem = Problem::new(seed, 1100, [0.0, 0.002, 0.2][seed as usize % 3]);
+        let mut problem = Problem::new(seed, 4200, [0.0, 0.002, 0.2][seed as usize % 3]);
         let n = problem.a.nrows();
         problem.q += Matrix::identity(n, n) * 0.1;
         let run = problem.scenario().run().unwrap();
         let (smoother, mut replay) = (smoothed(&run), Replay::default());
-        let records: Vec<_> = (60..1100).map(|row| replay.record(&run, row).unwrap()).collect();
+        let records: Vec<_> = (60..4200).map(|row| replay.record(&run, row).unwrap()).collect();
         let mut next = records[records.len() - 1].posterior.clone();
         for pair in records.windows(2).rev() {
             let (now, prior, row) = (&pair[0].posterior, &pair[1].prior, pair[0].row);
@@ -103,7 +103,7 @@ fn a_long_smoothing_obeys_the_textbook_equations() {
             let what = format!("seed {seed}, row {row}");
             assert_close(&smoother.output.estimates[row * n..][..n], next.x.as_slice(), 1e-9, &what);
             assert_close(&smoother.output.variances[row * n..][..n], next.p.diagonal().as_slice(), 1e-9, &what);
-            if [300, 1023, 1024].contains(&row) {
+            if [300, 1023, 1024, 4095, 4096].contains(&row) {
                 let step = smoother.step(&run, row).unwrap();
                 assert_close(step.smoothed.p.as_slice(), next.p.as_slice(), 1e-9, &what);
                 assert_close(step.from_next.unwrap().0.as_slice(), gain.as_slice(), 1e-9, &what);
@@ -119,7 +119,7 @@ fn traces_agree_with_the_records() {
         let probes = [Target::State(0), Target::Signal].map(|target| Probe { target, sensor: 0 }).to_vec();
         let traces = Run::complete(run.system.clone(), Keep { states: false, probes }).unwrap().output.traces;
         let (mut replay, n) = (Replay::default(), problem.a.nrows());
-        for row in 60..1100 {
+        for row in 60..4200 {
             let record = replay.record(&run, row).unwrap();
             let update = record.correction.filter(|update| update.sensors[0] == 0);
             for (trace, along) in traces.iter().zip([Matrix::identity(1, n), problem.h.rows(0, 1).into()]) {

@@ -140,7 +140,7 @@ impl Sweep<Dyn, Dyn> {
         if let Some(trail) = &mut output.trail {
             let update = [&vec![0.0; self.x.len()], lines.shift.as_slice()];
             let indefinite = lines.is_indefinite.then_some(&self.matrices.q);
-            trail.note(self, self.x.as_slice(), is_used.then_some(update));
+            trail.note(self, is_used.then_some(update));
             trail.note_stage(self, is_used, indefinite);
         }
         self.check_bounded()
