@@ -51,7 +51,7 @@ impl Formula {
     }
 
     /// NaN where the formula has no value.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "stepping-only"), inline(always))]
     pub fn value(&self, variables: &[f64]) -> f64 {
         match self {
             Formula::Number(value) => *value,

@@ -96,7 +96,7 @@ impl RowCells {
         self.source(name).map_or(f64::NAN, |source| self.value(source, row))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(feature = "stepping-only"), inline(always))]
     fn value(&self, source: Source, row: usize) -> f64 {
         let times = &self.times.values;
         match source {

@@ -65,7 +65,7 @@ impl Series {
     }
 
     /// For times: how long since the row before. The first row takes the second's, so it needs two rows.
-    #[inline(always)]
+    #[cfg_attr(not(feature = "stepping-only"), inline(always))]
     pub fn step_into(&self, row: usize) -> Option<f64> {
         Some(self.values.get(row.max(1))? - self.values[row.max(1) - 1])
     }
