@@ -17,6 +17,9 @@ enum Source {
     Column(usize),
 }
 
+/// A matrix, a row and a column.
+type Place = (Field, usize, usize);
+
 pub(super) struct RowCells {
     times: Series,
     columns: Named<Series>,
@@ -25,7 +28,7 @@ pub(super) struct RowCells {
     /// What each formula variable stands for.
     sources: Vec<Source>,
     /// Each formula, with the cells that hold it.
-    cells: Vec<(Formula, Vec<(Field, usize, usize)>)>,
+    cells: Vec<(Formula, Vec<Place>)>,
 }
 
 impl RowCells {
