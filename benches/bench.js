@@ -1,7 +1,7 @@
 // Usage: node benches/bench.js PYTHON [PATTERN]. Prints a table in nanoseconds a row.
 import init from "kalman-playground";
 import { besideUdsv, LINES } from "./files.js";
-import { besidePython, sevenRows } from "./filter.js";
+import { besidePython, besideTheirFit, sevenRows } from "./filter.js";
 import { HEADER, report } from "./timing.js";
 
 const [python, pattern = ""] = process.argv.slice(2);
@@ -13,6 +13,7 @@ const groups = [
     [...withGaps(["5x2", "7x3", "9x3", "15x6"]), "4x2-uneven", ...smoothed],
     (name) => besidePython(python, "harder.py", name),
   ],
+  [withGaps(["fit-level", "fit-trend"]).flatMap((name) => [`${name}-100`, `${name}-10000`]), (name) => besideTheirFit(python, name)],
   // FilterPy would take minutes over the usual number of rows.
   [["radar-extended", "radar-unscented"], (name) => besidePython(python, "radar.py", name, 10_000)],
   [["seven-rows (a call)"], sevenRows],

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import kalmanFilter from "kalman-filter";
-import { run } from "kalman-playground";
+import { fit, run } from "kalman-playground";
 import KalmanJs from "kalmanjs";
 import { nanoseconds } from "./timing.js";
 
@@ -14,13 +14,18 @@ function agree(ours, theirs) {
 }
 
 /** Runs a script in benches/peers, which times the peers and writes out their input. */
-export async function besidePython(python, script, name, rows = ROWS) {
+function timePeers(python, script, name, rows) {
   const folder = `target/bench/${name}`;
   const peers = JSON.parse(execFileSync(python, [`benches/peers/${script}`, name, rows, folder]));
   const doubles = (file) => new Float64Array(Uint8Array.from(readFileSync(`${folder}/${file}`)).buffer);
+  return { peers, doubles, model: JSON.parse(readFileSync(`${folder}/model.json`)) };
+}
+
+export async function besidePython(python, script, name, rows = ROWS) {
+  const { peers, doubles, model } = timePeers(python, script, name, rows);
   const [smooths, uneven] = [name.endsWith("-smooth"), name.endsWith("-uneven")];
   const scenario = {
-    model: JSON.parse(readFileSync(`${folder}/model.json`)),
+    model,
     data: { z: doubles("z.f64"), t: uneven ? doubles("t.f64") : undefined },
     start: smooths || uneven ? "update" : "predict",
     filter: name.match(/extended|unscented/)?.[0],
@@ -32,6 +37,17 @@ export async function besidePython(python, script, name, rows = ROWS) {
     assert.ok(variances.at(-1) > 0 && result.logLikelihood < 0);
   }, rows);
   if (name === "1x1") peers.ns.kalmanjs = await nanoseconds(() => agree(kalmanJs(scenario), peers.last), rows);
+  return [ours, peers.ns];
+}
+
+/** The name ends in the number of rows. Our fit must be at least as likely as theirs. */
+export async function besideTheirFit(python, name) {
+  const rows = Number(name.split("-").at(-1));
+  const { peers, doubles, model } = timePeers(python, "fit.py", name, rows);
+  const [scenario, names] = [{ model, data: { z: doubles("z.f64") }, start: "unknown" }, Object.keys(model.parameters)];
+  const parameters = Object.fromEntries(names.map((name, i) => [name, peers.last[i]]));
+  const theirs = run({ ...scenario, model: { ...model, parameters } }).logLikelihood;
+  const ours = await nanoseconds(async () => assert.ok((await fit(scenario, names)).logLikelihood > theirs - 1e-6), rows);
   return [ours, peers.ns];
 }
 

@@ -8,7 +8,10 @@ const pattern = new RegExp(process.argv[2] ?? "");
 const folder = mkdtempSync(join(tmpdir(), "kalman-"));
 const embeds = (count) =>
   `<script type="module" src="kalman-playground.js"></script>${'<kalman-playground panels="plot controls cards"></kalman-playground>'.repeat(count)}`;
-const site = await serve({ pages: { "/1.html": embeds(1), "/20.html": embeds(20) } });
+const single = (attribute) => (name) => [`/${name}.html`, embeds(1).replace(/panels=".*?"/, `${attribute}="${name}"`)];
+const [LESSONS, NONLINEAR] = [["three-calculations", "not-linear", "in-the-world"], ["radar", "slam", "weather"]];
+const singles = Object.fromEntries([...LESSONS.map(single("lesson")), ...NONLINEAR.map(single("example"))]);
+const site = await serve({ pages: { "/1.html": embeds(1), "/20.html": embeds(20), ...singles } });
 const browser = await launch("chromium");
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -52,35 +55,44 @@ async function fresh(path = "") {
   return tab;
 }
 
-/** A random walk seen through noise, for a model of 1, 2 or 4 states. Returns the time until it is drawn. */
-async function withRows(rows, states, gaps = 0) {
+/**
+ * A random walk seen through noise, for a model of 1, 2 or 4 states. Returns the time until it is drawn.
+ * With `clock`, the rows have times, even or uneven, and the model has formulas in dt.
+ */
+async function withRows(rows, states, { gaps = 0, clock = "" } = {}) {
   const playground = await Playground.in(await fresh());
-  const time = await playground.host.evaluate(async (host, rows, states, gaps) => {
+  const time = await playground.host.evaluate(async (host, rows, states, gaps, clock) => {
     const sensors = states === 4 ? 2 : 1;
     const grid = (height, entry) => Array.from({ length: height }, (_, i) => Array.from({ length: states }, (_, j) => entry(i, j)));
     const model = {
       parameters: { q: 0.01, r: 1 },
-      A: grid(states, (i, j) => Number(j === i || j === i + sensors)),
+      A: grid(states, (i, j) => (clock && j === i + sensors ? "dt" : Number(j === i || j === i + sensors))),
       H: grid(sensors, (i, j) => Number(i === j)),
-      Q: grid(states, (i, j) => (i === j ? "q" : 0)),
+      Q: grid(states, (i, j) => (i !== j ? 0 : clock ? "q*dt" : "q")),
       R: sensors === 1 ? "r" : [["r", 0], [0, "r"]],
     };
     await host.load({ model, data: { z: [] }, start: "unknown" });
     let level = 0;
     const z = Float64Array.from({ length: rows * sensors }, () => (Math.random() < gaps ? NaN : (level += Math.random() - 0.5) + 4 * Math.random()));
+    const t = clock ? Float64Array.from({ length: rows }, (_, row) => row + (clock === "uneven" ? Math.random() / 2 : 0)) : undefined;
     const start = performance.now();
-    await host.load({ model, data: { z }, start: "unknown" });
+    await host.load({ model, data: { z, t }, start: "unknown" });
     await window.until(() => host.position?.measurements === rows);
     return performance.now() - start;
-  }, rows, states, gaps);
+  }, rows, states, gaps, clock);
   return Object.assign(playground, { time });
 }
 
-/** The median frame over 40 repeats of `act(count)`, which is given as source. */
-async function frames({ tab }, act) {
+/** The median frame over 40 repeats of `act(count)`, with any more that pass until `isDone`. Both are given as source. */
+async function frames({ tab }, act, isDone = () => true) {
   return median(await tab.evaluate(`(async () => {
     const times = [];
-    for (let count = 0; count < 40; count++) times.push(await frameTime(() => (${act})(count)));
+    for (let count = 0; count < 40; count++) {
+      let start, isDone;
+      const time = await frameTime(() => ((start = performance.now()), (${act})(count), (isDone = (${isDone})())));
+      if (!isDone) await until(${isDone});
+      times.push(isDone ? time : performance.now() - start);
+    }
     return times;
   })()`));
 }
@@ -123,11 +135,12 @@ const BENCHES = {
     }
   },
   async slider() {
-    for (const [states, gaps] of [[1, 0], [2, 0], [2, 0.1]]) {
-      const playground = await withRows(1e5, states, gaps);
-      const time = await frames(playground, drag);
-      const finished = await playground.tab.evaluate(`((${drag})(3), !root().querySelector(".running"))`);
-      report(`A slider, 100,000 rows, ${states} state${states > 1 ? "s" : ""}${gaps ? ", gaps" : ""}: ${finished ? "refiltered and redrawn" : "not finished"} in`, time);
+    const kinds = [["", {}], [", even times", { clock: "even" }], [", gaps", { gaps: 0.1 }], [", uneven times", { clock: "uneven" }]];
+    for (const [states, [name, kind]] of [1, 2].flatMap((states) => kinds.map((kind) => [states, kind]))) {
+      const playground = await withRows(1e5, states, kind);
+      const what = `A slider, 100,000 rows, ${states} state${states > 1 ? "s" : ""}${name}`;
+      report(`${what}: answered in`, await frames(playground, drag));
+      report("… refiltered and redrawn in", await frames(playground, drag, () => !window.root().querySelector(".running")));
       await playground.tab.close();
     }
   },
@@ -174,6 +187,24 @@ const BENCHES = {
         await tab.close();
       }
       report(`A page of ${count} embed${count > 1 ? "s" : ""}, until those in view are drawn`, median(times));
+    }
+  },
+  async lessons() {
+    for (const name of LESSONS) {
+      const tab = await fresh(`${name}.html`);
+      const opened = () => window.until(() => window.root()?.querySelector("#series svg")).then(() => performance.now());
+      report(`The lesson ${name}, from the request to its first page`, await tab.evaluate(opened));
+      report("… a step in it", await frames({ tab }, step));
+      await tab.close();
+    }
+  },
+  async nonlinear() {
+    for (const name of NONLINEAR) {
+      const playground = await Playground.in(await fresh(`${name}.html`));
+      report(`A step, ${name} example`, await frames(playground, step));
+      report("… a slider's answer", await frames(playground, drag));
+      report("… refiltered and redrawn in", await frames(playground, drag, () => !window.root().querySelector(".running")));
+      await playground.tab.close();
     }
   },
   async features() {

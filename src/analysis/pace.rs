@@ -97,7 +97,7 @@ impl Pace {
 
     /// Filters every row.
     pub async fn run(&self, system: System, keep: Keep) -> std::result::Result<Run, Fault> {
-        let cost = row_cost(&system);
+        let cost = system.row_cost();
         let mut run = Run::new(system, keep)?;
         while !run.is_done() {
             let before = run.rows_done();
@@ -119,10 +119,4 @@ pub(super) async fn within<T>(mut slices: usize, work: impl Future<Output = T>) 
         }
     })
     .await
-}
-
-pub(crate) fn row_cost(system: &System) -> usize {
-    let (states, sensors) = (system.states(), system.sensors());
-    let linear = 60 + 30 * states * sensors + 3 * states.pow(3) + sensors.pow(3);
-    system.nonlinear().map_or(0, |model| model.row_cost(states, sensors)).saturating_add(linear)
 }

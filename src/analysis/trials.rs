@@ -3,8 +3,6 @@
 use kalman_filter::{Keep, Probe, Target};
 use serde::{Deserialize, Serialize};
 
-use super::pace::row_cost;
-
 use super::{EDGE, Pace, Sliced, percent};
 use crate::error::{Error, Result};
 use crate::scenario::{Scenario, Simulation, World};
@@ -61,7 +59,7 @@ async fn trials(mut scenario: Scenario, first: Simulation, runs: usize, state: u
     for run in 0..runs {
         scenario.data.simulation = Some(Simulation { seed: first.seed.wrapping_add(run as u32), ..first.clone() });
         let mut world = World::new(&scenario)?;
-        let cost = 2 * row_cost(&world.system);
+        let cost = 2 * world.system.row_cost();
         pace.spend(1000 * cost).await;
         for row in 0..world.rows() {
             world.step(row)?;

@@ -13,6 +13,8 @@ pub struct Estimate {
     pub error: Uncertainty<Dyn>,
     /// An ensemble's members, one a column.
     pub members: Option<DMatrix<f64>>,
+    /// Whether the next row would leave P as it is.
+    pub is_settled: bool,
 }
 
 impl Estimate {
@@ -21,12 +23,12 @@ impl Estimate {
         let mut error = Uncertainty::none(n);
         if system.start == Start::Unknown {
             error.unknown = Some(Factor::diagonal(n, 1.0));
-            return Ok(Estimate { x: n.vector(), error, members: None });
+            return Ok(Estimate { x: n.vector(), error, members: None, is_settled: false });
         }
         let mut parts = Parts::default();
         parts.split(&system.p0, 0..n.0)?;
         error.p = Factor::of_parts(&parts);
-        let mut estimate = Estimate { x: system.x0.clone(), error, members: None };
+        let mut estimate = Estimate { x: system.x0.clone(), error, members: None, is_settled: false };
         system.nonlinear().inspect(|model| estimate.draw_members(model.method, &model.motion.angles, &parts));
         Ok(estimate)
     }

@@ -81,7 +81,7 @@ impl Replay {
         if row >= run.rows_done() {
             return None;
         }
-        let block = row / run.block_length();
+        let block = row / run.block_length;
         let first = run.block(block).start;
         // A block always starts afresh, as it did in the run, so that every bit comes out the same.
         self.place.take_if(|(_, next)| *next <= first || *next > row);

@@ -11,8 +11,10 @@ use crate::sweep::Sweep;
 use crate::system::{Cause, Fault, Part, System};
 use crate::trail::Trail;
 
-/// Rough nanoseconds.
-const BLOCK_COST: usize = 2_000_000;
+/// Rough nanoseconds for a block, so that filtering or replaying one fits well within a frame.
+const BLOCK_COST: usize = 3_000_000;
+/// Bytes for all the checkpoints. Where the two conflict, this wins.
+const CHECKPOINT_ROOM: usize = 200_000_000;
 
 pub struct Run {
     pub system: System,
@@ -21,6 +23,7 @@ pub struct Run {
     /// The estimate before each block, and after the last one done.
     pub(crate) checkpoints: Vec<Estimate>,
     pub(crate) limits: Vec<f64>,
+    pub(crate) block_length: usize,
 }
 
 impl Run {
@@ -30,6 +33,7 @@ impl Run {
         Ok(Run {
             output: Output::with_room(&keep, system.rows(), system.states()),
             limits: gate_limits(system.gate, system.sensors()),
+            block_length: block_length(&system, &initial),
             checkpoints: vec![initial],
             system,
             keep,
@@ -45,24 +49,12 @@ impl Run {
         Ok(run)
     }
 
-    /// Rows in a block: few enough that replaying one fits well within a frame.
-    pub(crate) fn block_length(&self) -> usize {
-        let (n, m) = (self.system.states(), self.system.sensors());
-        let most = match n.max(m) {
-            0..=2 => 4096,
-            3..=6 => 1024,
-            7..=16 => 512,
-            _ => 64,
-        };
-        self.system.nonlinear().map_or(most, |model| (BLOCK_COST / model.row_cost(n, m).max(1)).clamp(8, most))
-    }
-
     pub(crate) fn block(&self, index: usize) -> Range<usize> {
-        index * self.block_length()..((index + 1) * self.block_length()).min(self.system.rows())
+        index * self.block_length..((index + 1) * self.block_length).min(self.system.rows())
     }
 
     pub fn rows_done(&self) -> usize {
-        ((self.checkpoints.len() - 1) * self.block_length()).min(self.system.rows())
+        ((self.checkpoints.len() - 1) * self.block_length).min(self.system.rows())
     }
 
     pub fn is_done(&self) -> bool {
@@ -121,6 +113,14 @@ impl Run {
     ) -> Result<Estimate, Fault> {
         let mut sweep = Sweep::<N, M>::new(&self.system, &self.checkpoints[block], keep);
         filter(&mut sweep, &self.system, self.block(block), &self.limits, output)?;
-        Ok(sweep.estimate())
+        Ok(sweep.estimate(&self.system, self.block(block).end))
     }
+}
+
+fn block_length(system: &System, initial: &Estimate) -> usize {
+    let n = system.states();
+    // A smoothed row costs several filtered ones, and a step back replays a block of them.
+    let quick = (BLOCK_COST / system.row_cost()).min(if n <= 2 { 4096 } else { 1024 });
+    let checkpoint = size_of::<f64>() * (n * n + initial.members.as_ref().map_or(0, |members| members.len()));
+    quick.max(system.rows().div_ceil((CHECKPOINT_ROOM / checkpoint).max(1))).max(1)
 }

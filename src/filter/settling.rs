@@ -16,11 +16,13 @@ pub struct Settling<N: Size> {
     /// Rows since the snapshot.
     age: usize,
     pub settled: bool,
+    /// Whether P had settled in the block before, so that one row is enough to find K again.
+    inherited: bool,
 }
 
 impl<N: Size> Settling<N> {
-    pub fn new(n: N) -> Self {
-        Settling { snapshot: Factor::diagonal(n, 0.0), variances: n.vector(), age: 0, settled: false }
+    pub fn new(n: N, inherited: bool) -> Self {
+        Settling { snapshot: Factor::diagonal(n, 0.0), variances: n.vector(), age: 0, settled: false, inherited }
     }
 
     pub fn restart(&mut self) {
@@ -29,6 +31,7 @@ impl<N: Size> Settling<N> {
 
     /// P must match the snapshot on two rows running, since on one it may only be passing through a cycle.
     pub fn watch(&mut self, p: &Factor<N>) {
+        self.settled = std::mem::take(&mut self.inherited);
         if self.age == 0 {
             self.snapshot.set(p);
         }

@@ -48,7 +48,7 @@ impl Smoother {
         let trace = |_| crate::Trace { mean: vec![0.0; rows], variance: vec![0.0; rows], ..Default::default() };
         output.traces = keep.probes.iter().map(trace).collect();
         let checkpoints = vec![(Triangle::empty(n), None)];
-        Smoother { output, keep, checkpoints, blocks: rows.div_ceil(run.block_length()) }
+        Smoother { output, keep, checkpoints, blocks: rows.div_ceil(run.block_length) }
     }
 
     pub fn complete(run: &Run, keep: Keep) -> Smoother {
@@ -96,14 +96,14 @@ impl Smoother {
     /// None for a row that the backward pass has not reached.
     pub fn step(&self, run: &Run, row: usize) -> Option<BackwardStep> {
         let rows = Some(run.rows_done()).filter(|&rows| row < rows)?;
-        let mut pass = self.pass(run, (row + 1).min(rows - 1) / run.block_length())?;
+        let mut pass = self.pass(run, (row + 1).min(rows - 1) / run.block_length)?;
         let gaussian = |pass: &Pass| Gaussian::of(&pass.smoothed.x, &pass.smoothed.error);
         while pass.row > row + 1 {
             pass.step_back(run)?;
         }
         let next = pass.stage.clone().map(|stage| (stage, gaussian(&pass)));
         if pass.trail.stages.is_empty() {
-            pass = self.pass(run, row / run.block_length())?;
+            pass = self.pass(run, row / run.block_length)?;
         }
         pass.step_back(run)?;
         let filtered = &pass.stage.as_ref()?.error;
@@ -118,13 +118,18 @@ impl Smoother {
             trail: run.trail(block),
             row: run.block(block).end,
             stage: None,
-            smoothed: Estimate { x: DVector::zeros(n.0), error: Uncertainty::none(n), members: None },
+            smoothed: Estimate {
+                x: DVector::zeros(n.0),
+                error: Uncertainty::none(n),
+                members: None,
+                is_settled: false,
+            },
             variances: vec![0.0; n.0],
             shift: DVector::zeros(n.0),
             evidence: Evidence::new(later),
             sensors: Sensors::new(n),
             information: Factor::diagonal(n, 0.0),
-            settling: Settling::new(n),
+            settling: Settling::new(n, false),
             unfactored,
             unfactored_gain: None,
         })

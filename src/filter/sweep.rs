@@ -66,7 +66,7 @@ impl<N: Size, M: Dim> Sweep<N, M> {
             posterior: Uncertainty::none(n),
             variances: n.vector(),
             surprise: 0.0,
-            settling: Settling::new(n),
+            settling: Settling::new(n, from.is_settled),
             watches: keep.probes.iter().map(|&probe| Watch::new(probe, n)).collect(),
             scratch: Scratch::new(n),
             gain_column: n.vector(),
@@ -79,9 +79,15 @@ impl<N: Size, M: Dim> Sweep<N, M> {
         sweep
     }
 
-    pub fn estimate(&self) -> Estimate {
+    /// For carrying on at `row`.
+    pub fn estimate(&self, system: &System, row: usize) -> Estimate {
         let (x, error) = (self.x.as_slice().to_vec().into(), self.posterior.of_any_size());
-        Estimate { x, error, members: self.members.clone() }
+        Estimate {
+            x,
+            error,
+            members: self.members.clone(),
+            is_settled: self.settling.settled && system.repeats_into(row),
+        }
     }
 
     /// Filters `rows`, which must follow on from the last call. `limits` is the gate, by the number of sensors present.

@@ -49,6 +49,22 @@ impl System {
         self.readings.len() / self.sensors()
     }
 
+    /// Rough nanoseconds for one row, at worst.
+    pub fn row_cost(&self) -> usize {
+        let (states, sensors) = (self.states(), self.sensors());
+        let linear = 60 + 30 * states * sensors + 3 * states.pow(3) + sensors.pow(3);
+        self.nonlinear().map_or(0, |model| model.row_cost(states, sensors)).saturating_add(linear)
+    }
+
+    /// Whether a row has the matrices and the sensors of the row before.
+    pub(crate) fn repeats_into(&self, row: usize) -> bool {
+        let gaps = |row| self.readings_at(row).iter().map(|z| z.is_nan());
+        let is_inside = (1..self.rows()).contains(&row);
+        is_inside
+            && gaps(row).eq(gaps(row - 1))
+            && self.varying.iter().all(|varying| varying.next_change(row..row + 1) > row)
+    }
+
     pub fn readings_at(&self, row: usize) -> &[f64] {
         &self.readings[row * self.sensors()..][..self.sensors()]
     }

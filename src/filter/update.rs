@@ -134,8 +134,16 @@ impl<N: Size> Sensors<N> {
     }
 
     /// One column of the textbook K: how far an innovation of 1 in that sensor alone moves the estimate.
-    #[inline(never)]
+    #[inline(always)]
     pub fn write_gain(&mut self, column: &mut [f64], sensor: usize) {
+        match &self.list[..] {
+            [only] => column[..self.n.value()].copy_from_slice(only.gain.as_slice()),
+            _ => self.write_gain_among_several(column, sensor),
+        }
+    }
+
+    #[inline(never)]
+    fn write_gain_among_several(&mut self, column: &mut [f64], sensor: usize) {
         let column = &mut column[..self.n.value()];
         column.fill(0.0);
         // The readings before it are zero, and move nothing.

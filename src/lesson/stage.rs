@@ -5,7 +5,6 @@ use std::rc::Rc;
 use super::block::{Block, Entry};
 use super::value::row_named;
 use super::{Value, on_line, refusal};
-use crate::analysis::row_cost;
 use crate::error::{Error, Result};
 use crate::explain::Quantity;
 use crate::results::{Results, Subject};
@@ -220,7 +219,7 @@ fn run(scenario: &Scenario, work: &mut f64) -> Result<Rc<Results>> {
     check_size(scenario)?;
     let mut results = Results::start(scenario)?;
     let runs = results.rivals().map(|(_, rival)| rival).chain([&results]);
-    *work += runs.map(|one| row_cost(&one.run.system) as f64 * one.rows() as f64).sum::<f64>();
+    *work += runs.map(|one| one.run.system.row_cost() as f64 * one.rows() as f64).sum::<f64>();
     if *work > MAX_WORK {
         return Err(Error::new(
             "",

@@ -55,7 +55,10 @@ impl Playground {
 
     pub fn fit(&mut self) {
         let scenario = self.fittable();
-        let free = |name: &&str| !self.tuning.held.iter().any(|held| held == name) && !self.view().locks(name);
+        let in_locked_matrix =
+            |name| scenario.model.fields_using(name).iter().any(|field| self.view().locks(field.key()));
+        let is_held = |name: &str| self.tuning.held.iter().any(|held| held == name) || self.view().locks(name);
+        let free = |&name: &_| !is_held(name) && !in_locked_matrix(name);
         let names: Vec<String> = scenario.model.parameters.names().filter(free).map(String::from).collect();
         if names.is_empty() {
             return self.complain("Choose at least one parameter to fit.");

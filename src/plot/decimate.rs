@@ -1,5 +1,7 @@
 //! Any number of rows as at most one bucket a pixel, so that drawing costs the same and a single spike still shows.
 
+use wide::f64x2;
+
 use super::{Extent, Plot, Shape, Timeline};
 
 /// The rows in one pixel column.
@@ -12,8 +14,78 @@ pub struct Bucket {
     pub last: f64,
 }
 
-/// `span` gives a row's lower and upper value, the same for a line. Rows without a finite one are left out.
-pub fn buckets(timeline: &Timeline, window: Extent, columns: usize, span: impl Fn(usize) -> [f64; 2]) -> Vec<Bucket> {
+/// What is drawn for each row.
+#[derive(Clone, Copy)]
+pub enum Rows<'a> {
+    /// Every `stride`th value.
+    Line { values: &'a [f64], stride: usize },
+    /// Two standard deviations either side of a mean.
+    Band { means: &'a [f64], variances: &'a [f64] },
+}
+
+impl<'a> Rows<'a> {
+    pub fn line(values: &'a [f64]) -> Self {
+        Rows::Line { values, stride: 1 }
+    }
+
+    /// A row's lower and upper value.
+    fn span(self, row: usize) -> [f64; 2] {
+        match self {
+            Rows::Line { values, stride } => [values.get(row * stride).copied().unwrap_or(f64::NAN); 2],
+            Rows::Band { means, variances } => [-2.0, 2.0].map(|side| means[row] + side * variances[row].sqrt()),
+        }
+    }
+
+    /// The least and the greatest from `first` to `last`.
+    fn extremes(self, first: usize, last: usize) -> [f64; 2] {
+        match self {
+            Rows::Line { values, stride } => {
+                let values = &values[first * stride..=last * stride];
+                extremes(
+                    last - first + 1,
+                    #[inline(always)]
+                    |i, j| [f64x2::from_array([values[i * stride], values[j * stride]]); 2],
+                )
+            }
+            Rows::Band { means, variances } => {
+                let (means, variances) = (&means[first..=last], &variances[first..=last]);
+                extremes(
+                    means.len(),
+                    #[inline(always)]
+                    |i, j| {
+                        let (mean, sigma) = (
+                            f64x2::from_array([means[i], means[j]]),
+                            f64x2::from_array([variances[i], variances[j]]).sqrt(),
+                        );
+                        [mean - (sigma + sigma), mean + (sigma + sigma)]
+                    },
+                )
+            }
+        }
+    }
+}
+
+/// `spans` gives the lower and the upper values of two rows. Four rows go at a time, from both ends to the middle.
+#[inline(always)]
+fn extremes(count: usize, spans: impl Fn(usize, usize) -> [f64x2; 2]) -> [f64; 2] {
+    let [mut least, mut greatest] = [f64::INFINITY, f64::NEG_INFINITY].map(|start| [f64x2::splat(start); 2]);
+    let (mut front, half) = (0, count / 2);
+    while front <= half / 2 {
+        // Plain comparisons, which a gap fails.
+        let [low, high] = spans(front, count - 1 - front);
+        (least[0], greatest[0]) =
+            (low.simd_lt(least[0]).select(low, least[0]), high.simd_gt(greatest[0]).select(high, greatest[0]));
+        let [low, high] = spans(half - front, count - 1 - half + front);
+        (least[1], greatest[1]) =
+            (low.simd_lt(least[1]).select(low, least[1]), high.simd_gt(greatest[1]).select(high, greatest[1]));
+        front += 1;
+    }
+    let ([a, b], [c, d]) = (least[0].min(least[1]).to_array(), greatest[0].max(greatest[1]).to_array());
+    [a.min(b), c.max(d)]
+}
+
+/// Rows without a finite value are left out.
+pub fn buckets(timeline: &Timeline, window: Extent, columns: usize, drawn: Rows) -> Vec<Bucket> {
     let rows = timeline.rows_in(window);
     let (crowded, width) = (rows.len() > columns, window.span() / columns as f64);
     let mut buckets = Vec::new();
@@ -21,22 +93,12 @@ pub fn buckets(timeline: &Timeline, window: Extent, columns: usize, span: impl F
     while row < rows.end {
         let edge = window.0 + (((timeline.time(row) - window.0) / width).floor() + 1.0) * width;
         let end = if crowded { timeline.row_from(edge).clamp(row + 1, rows.end) } else { row + 1 };
-        let mut present = (row..end).filter(|&row| span(row)[1].is_finite());
+        let mut present = (row..end).filter(|&row| drawn.span(row)[1].is_finite());
         if let Some(first) = present.next() {
             let last = present.next_back().unwrap_or(first);
-            let [mut least, mut greatest] = span(first);
-            for [low, high] in (first + 1..=last).map(&span) {
-                // Plain comparisons, which a gap fails, and which are much faster than min and max.
-                least = if low < least { low } else { least };
-                greatest = if high > greatest { high } else { greatest };
-            }
-            buckets.push(Bucket {
-                time: timeline.time(first),
-                first: span(first)[0],
-                least,
-                greatest,
-                last: span(last)[0],
-            });
+            let [least, greatest] = drawn.extremes(first, last);
+            let [first_value, last] = [first, last].map(|row| drawn.span(row)[0]);
+            buckets.push(Bucket { time: timeline.time(first), first: first_value, least, greatest, last });
         }
         row = end;
     }

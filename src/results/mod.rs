@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use crate::error::{Error, Result};
 use crate::explain::Context;
-use crate::plot::{Bucket, Extent, Point, Timeline, buckets};
+use crate::plot::{Bucket, Extent, Point, Rows, Timeline, buckets};
 use crate::scenario::Scenario;
 
 /// Records and decimated series kept for reuse: enough for a page of the table, and for every line drawn.
@@ -242,17 +242,14 @@ impl Results {
 
     /// Every `stride`th of `values` from `offset`, decimated.
     pub fn decimated(&self, key: SeriesKey, values: &[f64], offset: usize, stride: usize) -> Rc<Vec<Bucket>> {
-        let value = |row: usize| [values.get(row * stride + offset).copied().unwrap_or(f64::NAN); 2];
-        self.remembered(key, &|| buckets(&self.timeline, key.2, key.3, value))
+        let rows = Rows::Line { values: values.get(offset..).unwrap_or_default(), stride };
+        self.remembered(key, &|| buckets(&self.timeline, key.2, key.3, rows))
     }
 
     /// Two standard deviations either side of a trace, decimated.
     pub fn decimated_band(&self, key: SeriesKey, trace: &Trace) -> Rc<Vec<Bucket>> {
-        let span = |row: usize| {
-            let (mean, half) = (trace.mean[row], 2.0 * trace.variance[row].sqrt());
-            [mean - half, mean + half]
-        };
-        self.remembered(key, &|| buckets(&self.timeline, key.2, key.3, span))
+        let rows = Rows::Band { means: &trace.mean, variances: &trace.variance };
+        self.remembered(key, &|| buckets(&self.timeline, key.2, key.3, rows))
     }
 
     fn find_longest_rejection(&self) -> (usize, usize) {

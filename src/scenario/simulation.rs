@@ -106,6 +106,12 @@ pub(crate) struct World {
     sensor_draws: Draws,
     dropout_draws: Draws,
     x: Vec<f64>,
+    /// Room for one row's next state, readings and draws.
+    room: [Vec<f64>; 3],
+    /// What each sensor's readings are rounded by.
+    scales: Vec<f64>,
+    /// How many of the true states the filter has too.
+    kept_states: usize,
     states: Vec<f64>,
     readings: Vec<f64>,
 }
@@ -127,12 +133,15 @@ impl World {
         let [mut process_draws, sensor_draws, dropout_draws] =
             [0, 1, 2].map(|stream| Draws::new(simulation.seed, stream));
         let mut x = system.x0.as_slice().to_vec();
-        add_noise(&mut x, &root(&system.p0), Noise::Gaussian, &mut process_draws);
+        add_noise(&mut x, &root(&system.p0), Noise::Gaussian, &mut process_draws, &mut Vec::new());
         Ok(World {
             process_root: root(&system.matrices.q),
             sensor_root: root(&system.matrices.r),
             matrices: system.matrices.clone(),
             sight: truth.sight(&simulation.seen_while)?,
+            room: Default::default(),
+            scales: rounding_scales(&system.matrices.r),
+            kept_states: x.len().min(scenario.model.state_count()),
             states: Vec::new(),
             readings: Vec::new(),
             scenario,
@@ -156,7 +165,7 @@ impl World {
     }
 
     fn make_row(&mut self, row: usize) -> std::result::Result<(), Cause> {
-        let World { system, matrices, simulation, .. } = self;
+        let World { system, matrices, simulation, room: [moved, z, drawn], .. } = self;
         let changed = system.varying.as_ref().map(|varying| varying.write(row, row > 0, matrices)).unwrap_or_default();
         let checked =
             |part, matrix| check_covariance(matrix).map(|()| root(matrix)).map_err(|flaw| Cause::Flawed(part, flaw));
@@ -165,46 +174,48 @@ impl World {
         }
         if changed.sensors {
             self.sensor_root = checked(Part::R, &matrices.r)?;
+            self.scales = rounding_scales(&matrices.r);
         }
         if system.predicts_into(row) {
-            let mut moved = vec![0.0; self.x.len()];
-            add_image(&mut moved, system.nonlinear().map(|model| &model.motion), row, &matrices.a, &self.x);
-            check_values(&moved, Part::A, system, |_| true)?;
-            add_product(&mut moved, &matrices.b, system.inputs_at(row));
-            add_noise(&mut moved, &self.process_root, Noise::Gaussian, &mut self.process_draws);
-            self.x = moved;
+            refill(moved, self.x.len(), 0.0);
+            add_image(moved, system.nonlinear().map(|model| &model.motion), row, &matrices.a, &self.x);
+            check_values(moved, Part::A, system, |_| true)?;
+            add_product(moved, &matrices.b, system.inputs_at(row));
+            add_noise(moved, &self.process_root, Noise::Gaussian, &mut self.process_draws, drawn);
+            std::mem::swap(&mut self.x, moved);
         }
         if row == simulation.jump_at {
             self.x[0] += simulation.jump;
         }
-        let mut z = vec![simulation.bias; system.sensors()];
-        add_image(&mut z, system.nonlinear().map(|model| &model.sensing), row, &matrices.h, &self.x);
-        let mut seen = DMatrix::repeat(z.len(), 1, 1.0);
-        if let Some(sight) = &self.sight {
+        refill(z, system.sensors(), simulation.bias);
+        add_image(z, system.nonlinear().map(|model| &model.sensing), row, &matrices.h, &self.x);
+        let seen = self.sight.as_ref().map(|sight| {
+            let mut seen = DMatrix::repeat(z.len(), 1, 1.0);
             sight.values(row, &DMatrix::from_column_slice(self.x.len(), 1, &self.x), &mut seen, &mut Vec::new());
-        }
-        let is_seen = |sensor: usize| seen[sensor] > 0.0;
-        check_values(&z, Part::H, system, is_seen)?;
-        add_noise(&mut z, &self.sensor_root, simulation.noise, &mut self.sensor_draws);
+            seen
+        });
+        let is_seen = |sensor: usize| seen.as_ref().is_none_or(|seen| seen[sensor] > 0.0);
+        check_values(z, Part::H, system, is_seen)?;
+        add_noise(z, &self.sensor_root, simulation.noise, &mut self.sensor_draws, drawn);
         if let Some(model) = system.nonlinear() {
             model.motion.wrap(&mut self.x);
-            model.sensing.wrap(&mut z);
+            model.sensing.wrap(z);
         }
         let is_sound = |sensor: usize| z[sensor].is_finite() || !is_seen(sensor);
         if !((0..z.len()).all(is_sound) && self.x.iter().all(|value| value.is_finite())) {
             return Err(Cause::Overflow);
         }
-        self.states.extend(self.x.iter().take(self.scenario.model.state_count()));
-        for (sensor, reading) in z.into_iter().enumerate() {
+        self.states.extend_from_slice(&self.x[..self.kept_states]);
+        for (sensor, &reading) in z.iter().enumerate() {
             let is_lost = self.dropout_draws.uniform() < simulation.dropouts || !is_seen(sensor);
-            self.readings.push(if is_lost { f64::NAN } else { rounded(reading, matrices.r[(sensor, sensor)]) });
+            self.readings.push(if is_lost { f64::NAN } else { rounded(reading, self.scales[sensor]) });
         }
         Ok(())
     }
 
     pub fn finish(mut self) -> Scenario {
         let data = &mut self.scenario.data;
-        data.truth = Series::new(self.x.len().min(self.scenario.model.state_count()), self.states);
+        data.truth = Series::new(self.kept_states, self.states);
         data.z = Series::new(self.system.sensors(), self.readings);
         data.simulation = Some(self.simulation);
         self.scenario
@@ -270,9 +281,16 @@ impl Noise {
     }
 }
 
-fn add_noise(values: &mut [f64], root: &DMatrix<f64>, noise: Noise, draws: &mut Draws) {
-    let independent: Vec<f64> = values.iter().map(|_| noise.draw(draws)).collect();
-    add_product(values, root, &independent);
+#[inline(always)]
+fn refill(values: &mut Vec<f64>, length: usize, value: f64) {
+    values.resize(length, value);
+    values.fill(value);
+}
+
+fn add_noise(values: &mut [f64], root: &DMatrix<f64>, noise: Noise, draws: &mut Draws, room: &mut Vec<f64>) {
+    room.clear();
+    values.iter().for_each(|_| room.push(noise.draw(draws)));
+    add_product(values, root, room);
 }
 
 /// sums += g(x), where the model has a function in place of the matrix.
@@ -295,8 +313,11 @@ fn check_values(
 }
 
 fn add_product(sums: &mut [f64], matrix: &DMatrix<f64>, vector: &[f64]) {
-    for (i, sum) in sums.iter_mut().enumerate() {
-        *sum = vector.iter().enumerate().fold(*sum, |sum, (j, entry)| sum + matrix[(i, j)] * entry);
+    let mut entries = matrix.as_slice().iter();
+    for factor in vector {
+        for sum in &mut *sums {
+            *sum += entries.next().map_or(0.0, |entry| entry * factor);
+        }
     }
 }
 
@@ -316,9 +337,12 @@ fn root(covariance: &DMatrix<f64>) -> DMatrix<f64> {
     root
 }
 
-/// To at most a hundredth of σ, so that a reading looks like one.
-fn rounded(reading: f64, variance: f64) -> f64 {
-    let decimals = (2.0 - (libm::log10(variance) / 2.0).floor()).max(0.0);
-    let scale = libm::exp10(decimals);
-    if decimals <= 15.0 && (reading * scale).abs() < 1e15 { (reading * scale).round() / scale } else { reading }
+/// To at most a hundredth of σ, so that a reading looks like one. Infinite where there is no rounding.
+fn rounding_scales(r: &DMatrix<f64>) -> Vec<f64> {
+    let decimals = (0..r.nrows()).map(|sensor| (2.0 - (libm::log10(r[(sensor, sensor)]) / 2.0).floor()).max(0.0));
+    decimals.map(|decimals| if decimals <= 15.0 { libm::exp10(decimals) } else { f64::INFINITY }).collect()
+}
+
+fn rounded(reading: f64, scale: f64) -> f64 {
+    if (reading * scale).abs() < 1e15 { (reading * scale).round() / scale } else { reading }
 }

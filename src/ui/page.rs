@@ -86,6 +86,11 @@ impl Page {
         self.state.work()
     }
 
+    /// The share of the run that is done.
+    pub fn progress(&self) -> f64 {
+        self.state.progress().unwrap_or(1.0)
+    }
+
     pub fn draw(&mut self) -> Result<(), JsValue> {
         let drawn = self.failure.as_ref().map_or_else(|| view::draw(&self.state), view::draw_failure);
         let before = std::mem::replace(&mut self.drawn, drawn);

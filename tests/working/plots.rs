@@ -1,4 +1,4 @@
-use kalman_playground::plot::{Bell, Blob, Extent, Plot, Scale, Shape, Timeline, buckets, ellipse};
+use kalman_playground::plot::{Bell, Blob, Extent, Plot, Rows, Scale, Shape, Timeline, buckets, ellipse};
 use kalman_playground::scenario::{Clock, Data, Series};
 
 fn timeline(times: Vec<f64>, clock: Clock, offsets: Vec<(f64, i32)>) -> Timeline {
@@ -24,19 +24,24 @@ fn labels(timeline: &Timeline) -> Vec<String> {
 #[test]
 fn one_spike_in_a_million_rows_survives_decimation() {
     let line = Timeline::new(Data { z: Series::new(1, vec![0.0; 1_000_000]), ..Data::default() });
-    let value = |row| {
-        [if row == 654_321 {
-            9.0
-        } else if row % 7 == 0 {
-            f64::NAN
-        } else {
-            1.0
-        }; 2]
-    };
-    let buckets = buckets(&line, line.whole(), 800, value);
+    let mut values: Vec<f64> = (0..1_000_000).map(|row| if row % 7 == 0 { f64::NAN } else { 1.0 }).collect();
+    values[654_321] = 9.0;
+    let buckets = buckets(&line, line.whole(), 800, Rows::line(&values));
     assert!(buckets.len() <= 802);
     assert_eq!(buckets.iter().filter(|bucket| bucket.greatest == 9.0).count(), 1);
     assert!(buckets.iter().all(|bucket| bucket.least == 1.0));
+}
+
+#[test]
+fn a_spike_survives_wherever_it_falls_in_its_bucket() {
+    for (rows, spike) in (1..20).flat_map(|rows| (0..rows).map(move |spike| (rows, spike))) {
+        let line = Timeline::new(Data { z: Series::new(1, vec![0.0; rows]), ..Data::default() });
+        let values: Vec<f64> = (0..rows).map(|row| if row == spike { 9.0 } else { 1.0 }).collect();
+        let paired: Vec<f64> = values.iter().flat_map(|&value| [value, 99.0]).collect();
+        let top = |drawn| Extent::of_buckets(&buckets(&line, line.whole(), 1, drawn)).1;
+        assert_eq!(top(Rows::Line { values: &paired, stride: 2 }), 9.0);
+        assert_eq!(top(Rows::Band { means: &values, variances: &values }), 15.0);
+    }
 }
 
 #[test]

@@ -1,14 +1,20 @@
 // Long work in slices, with the browser given its turn in between.
 
 const BUDGET_MS = 9;
+/** Long enough to judge how fast the work goes. */
+const TRIAL_MS = 1.5;
 
 /**
  * Calls `slice` until it says that it is done, or the frame's budget is spent. Returns whether more is left.
  * @param {() => boolean} slice
+ * @param {() => number} [progress] With it, work that would not fit the budget stops early, so that a control answers.
  */
-export function workAWhile(slice) {
-  const end = performance.now() + BUDGET_MS;
-  while (slice()) if (performance.now() > end) return true;
+export function workAWhile(slice, progress = () => 1) {
+  const start = performance.now();
+  while (slice()) {
+    const spent = performance.now() - start;
+    if (spent > BUDGET_MS || spent > TRIAL_MS + BUDGET_MS * progress()) return true;
+  }
   return false;
 }
 

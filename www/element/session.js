@@ -130,7 +130,7 @@ export class Session {
     try {
       change?.(page);
     } finally {
-      if (workAWhile(() => page.work())) this.#keepWorking();
+      if (workAWhile(() => page.work(), () => page.progress())) this.#keepWorking();
       this.screen.draw(page);
       for (const effect of JSON.parse(page.take_effects())) perform(this, effect);
       this.screen.settleDialog();

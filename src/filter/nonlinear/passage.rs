@@ -87,7 +87,7 @@ impl Mapping {
         let mut parts = Parts::default();
         parts.split(&from.p, 0..from.x.len()).ok()?;
         let error = Uncertainty { p: Factor::of_parts(&parts), unknown: None };
-        let mut estimate = Estimate { x: from.x.clone(), error, members: None };
+        let mut estimate = Estimate { x: from.x.clone(), error, members: None, is_settled: false };
         estimate.draw_members(method, &[], &parts);
         let mut passer = Passer::new(method, self, matrix.shape());
         let members = estimate.members.as_ref().map_or(&[][..], DMatrix::as_slice);

@@ -6,7 +6,7 @@ use super::through::rival_style;
 use super::{ERROR, GAIN, moment, scenery};
 use crate::explain::Calculation;
 use crate::playground::{Playground, Results, Subject, Working};
-use crate::plot::{Bucket, Extent, Plot, Shape, Size, band, buckets, dots, line};
+use crate::plot::{Bucket, Extent, Plot, Rows, Shape, Size, band, buckets, dots, line};
 
 type Draw = fn(&Plot, &[Bucket]) -> Shape;
 
@@ -31,7 +31,7 @@ pub fn series(playground: &Playground, results: &Results, working: &Working, siz
     if let (Subject::Sensor(sensor), Some(_)) = (results.subject, results.run.system.nonlinear()) {
         let signal = || {
             let values = scenery::true_signal(results, sensor);
-            buckets(timeline, window, size[0] as usize, |row| [values.get(row).copied().unwrap_or(f64::NAN); 2])
+            buckets(timeline, window, size[0] as usize, Rows::line(&values))
         };
         layers.push(("line truth", line, results.remembered(key("true signal", sensor), &signal)));
     }
@@ -46,7 +46,7 @@ pub fn series(playground: &Playground, results: &Results, working: &Working, siz
         let length = playground.tuning.window();
         let average = || {
             let values = baseline.series(data.z.column(sensor), length);
-            buckets(timeline, window, size[0] as usize, |row| [values[row]; 2])
+            buckets(timeline, window, size[0] as usize, Rows::line(&values))
         };
         let style = ["line baseline", "line baseline second", "line baseline third"][baseline as usize];
         layers.push((style, line, results.remembered(key(style, length), &average)));
