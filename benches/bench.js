@@ -8,7 +8,7 @@ const [python, pattern = ""] = process.argv.slice(2);
 const withGaps = (shapes) => shapes.flatMap((shape) => [shape, `${shape}-gaps`]);
 const smoothed = withGaps(["1x1", "4x2", "12x6"]).map((name) => `${name}-smooth`);
 const groups = [
-  [withGaps(["1x1", "2x1", "4x2", "6x3", "12x6"]), (name) => besidePython(python, "peers.py", name)],
+  [[...withGaps(["1x1", "2x1", "4x2", "6x3", "12x6"]), "1x1-arrays", "4x2-arrays"], (name) => besidePython(python, "peers.py", name)],
   [
     [...withGaps(["5x2", "7x3", "9x3", "15x6"]), "4x2-uneven", ...smoothed],
     (name) => besidePython(python, "harder.py", name),

@@ -21,12 +21,17 @@ function timePeers(python, script, name, rows) {
   return { peers, doubles, model: JSON.parse(readFileSync(`${folder}/model.json`)) };
 }
 
+function asArrays(values, width) {
+  return width === 1 ? [...values] : Array.from({ length: values.length / width }, (_, row) => [...values.subarray(row * width, (row + 1) * width)]);
+}
+
 export async function besidePython(python, script, name, rows = ROWS) {
-  const { peers, doubles, model } = timePeers(python, script, name, rows);
+  const { peers, doubles, model } = timePeers(python, script, name.replace("-arrays", ""), rows);
+  const z = name.endsWith("-arrays") ? asArrays(doubles("z.f64"), model.H.length) : doubles("z.f64");
   const [smooths, uneven] = [name.endsWith("-smooth"), name.endsWith("-uneven")];
   const scenario = {
     model,
-    data: { z: doubles("z.f64"), t: uneven ? doubles("t.f64") : undefined },
+    data: { z, t: uneven ? doubles("t.f64") : undefined },
     start: smooths || uneven ? "update" : "predict",
     filter: name.match(/extended|unscented/)?.[0],
   };
@@ -36,7 +41,7 @@ export async function besidePython(python, script, name, rows = ROWS) {
     agree(smooths ? estimates : estimates.subarray(-result.states), peers.last);
     assert.ok(variances.at(-1) > 0 && result.logLikelihood < 0);
   }, rows);
-  if (name === "1x1") peers.ns.kalmanjs = await nanoseconds(() => agree(kalmanJs(scenario), peers.last), rows);
+  if (/^1x1(-arrays)?$/.test(name)) peers.ns.kalmanjs = await nanoseconds(() => agree(kalmanJs(scenario), peers.last), rows);
   return [ours, peers.ns];
 }
 

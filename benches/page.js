@@ -192,9 +192,8 @@ const BENCHES = {
   async lessons() {
     for (const name of LESSONS) {
       const tab = await fresh(`${name}.html`);
-      const opened = () => window.until(() => window.root()?.querySelector("#series svg")).then(() => performance.now());
+      const opened = () => window.until(() => window.root()?.querySelector("#step-title")).then(() => performance.now());
       report(`The lesson ${name}, from the request to its first page`, await tab.evaluate(opened));
-      report("… a step in it", await frames({ tab }, step));
       await tab.close();
     }
   },

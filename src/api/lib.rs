@@ -12,7 +12,8 @@ use kalman_playground::{Error, Scenario};
 use wasm_bindgen::JsValue;
 
 pub fn scenario(scenario: &JsValue) -> Result<Scenario, Error> {
-    Scenario::from_value(&value(scenario)?)
+    let (outline, series) = walk::scenario_parts(scenario)?;
+    Scenario::from_parts(&outline, series)
 }
 
 /// Plain objects and arrays, with `null` for None.

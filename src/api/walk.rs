@@ -3,7 +3,7 @@
 use js_sys::{Array, ArrayBuffer, Float64Array, JsString};
 use kalman_playground::Error;
 use kalman_playground::json::{Named, Value};
-use kalman_playground::scenario::{MAX_CELLS, MAX_ROWS};
+use kalman_playground::scenario::{MAX_CELLS, MAX_ROWS, Series, is_series};
 use kalman_playground::words::grouped;
 use wasm_bindgen::prelude::*;
 
@@ -13,6 +13,9 @@ const MAX_DEPTH: usize = 16;
 const MAX_VALUES: usize = MAX_CELLS + MAX_ROWS;
 /// An object's property takes about this many values' worth of memory.
 const PROPERTY_COST: usize = 4;
+
+/// Rows, above which it pays to flatten them in JavaScript.
+const LONG: usize = 16;
 
 // Getters and proxies can throw. These catch, so that nothing unwinds through Rust's frames.
 #[wasm_bindgen]
@@ -36,25 +39,31 @@ extern "C" {
     fn subarray(this: &Items) -> Result<Float64Array, JsValue>;
 }
 
+#[wasm_bindgen(module = "/js/rows.js")]
+extern "C" {
+    #[wasm_bindgen(catch)]
+    fn flatten(rows: &Items, room: usize) -> Result<Option<Array>, JsValue>;
+}
+
 /// A typed array becomes [`Value::Floats`]. As in JSON, `undefined` is absent from an object and null in an array.
 pub fn value(value: &JsValue) -> Result<Value, Error> {
-    Walk { room: MAX_VALUES }.copy(value, 0).map_err(|Stop { field, complaint }| {
-        Error::new(&field, format!("{} {complaint}.", if field.is_empty() { "This" } else { &field }))
-    })
+    Walk::new(None).whole(value)
+}
+
+/// Likewise for a scenario, with each long plain array of its data set apart as `Scenario::from_parts` takes it.
+pub fn scenario_parts(scenario: &JsValue) -> Result<(Value, Named<Series>), Error> {
+    let mut walk = Walk::new(Some(Named::default()));
+    Ok((walk.whole(scenario)?, walk.apart.unwrap_or_default()))
 }
 
 struct Stop {
-    field: String,
+    /// What is wrong, to follow the field's name.
     complaint: String,
 }
 
 impl Stop {
     fn new(complaint: &str) -> Stop {
-        Stop { field: String::new(), complaint: complaint.into() }
-    }
-
-    fn under(self, key: &str) -> Stop {
-        Stop { field: if self.field.is_empty() { key.into() } else { format!("{key}.{}", self.field) }, ..self }
+        Stop { complaint: complaint.into() }
     }
 }
 
@@ -66,9 +75,22 @@ impl From<JsValue> for Stop {
 
 struct Walk {
     room: usize,
+    /// The field being read.
+    path: String,
+    apart: Option<Named<Series>>,
 }
 
 impl Walk {
+    fn new(apart: Option<Named<Series>>) -> Walk {
+        Walk { room: MAX_VALUES, path: String::new(), apart }
+    }
+
+    fn whole(&mut self, value: &JsValue) -> Result<Value, Error> {
+        self.copy(value, 0).map_err(|Stop { complaint }| {
+            Error::new(&self.path, format!("{} {complaint}.", if self.path.is_empty() { "This" } else { &self.path }))
+        })
+    }
+
     fn spend(&mut self, values: usize) -> Result<(), Stop> {
         let too_large = || Stop::new(&format!("is too large. The limit is {} values in all", grouped(MAX_CELLS)));
         self.room = self.room.checked_sub(values).ok_or_else(too_large)?;
@@ -109,12 +131,25 @@ impl Walk {
         if length > MAX_ROWS {
             return Err(Stop::new(&format!("is too long. The limit is {} rows", grouped(MAX_ROWS))));
         }
+        let is_series = depth == self.path.split('.').count() + 1 && is_series(&self.path);
+        let length = if length > LONG && is_series { self.set_apart(items)?.unwrap_or(length) } else { length };
         self.spend(length)?;
         let mut list = Vec::with_capacity(length);
         for index in 0..length as u32 {
             list.push(self.copy(&items.item(index)?, depth)?);
         }
         Ok(Value::List(list))
+    }
+
+    /// Returns how many rows are still to be copied, so that their width can be checked.
+    fn set_apart(&mut self, rows: &Items) -> Result<Option<usize>, Stop> {
+        let Some(apart) = &mut self.apart else { return Ok(None) };
+        let Some(flat) = flatten(rows, self.room)? else { return Ok(None) };
+        let [width, first] = [1, 2].map(|index| flat.get(index).as_f64().unwrap_or_default() as usize);
+        let values = flat.get(0).unchecked_into::<Float64Array>().to_vec();
+        self.room -= values.len().min(self.room);
+        apart.set(&self.path, Series::new(width, values));
+        Ok(Some(first + 1))
     }
 
     fn floats(&mut self, items: &Items) -> Result<Value, Stop> {
@@ -134,8 +169,10 @@ impl Walk {
             let (key, value) = (entry.get(0).as_string().unwrap_or_default(), entry.get(1));
             self.spend(PROPERTY_COST + key.len())?;
             if !value.is_undefined() {
-                let value = self.copy(&value, depth).map_err(|stop| stop.under(&key))?;
-                fields.push((key, value));
+                let outer = self.path.len();
+                self.path.extend([if outer == 0 { "" } else { "." }, &key]);
+                fields.push((key, self.copy(&value, depth)?));
+                self.path.truncate(outer);
             }
         }
         Ok(Value::Object(Named(fields)))

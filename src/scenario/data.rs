@@ -137,6 +137,14 @@ fn wrapped(longitude: f64) -> f64 {
     longitude - 360.0 * (longitude / 360.0).round()
 }
 
+/// In the order of [`Data::series_mut`].
+const FIELDS: [&str; 4] = ["data.z", "data.u", "data.t", "data.truth"];
+const COLUMNS: &str = "data.columns.";
+
+pub fn is_series(field: &str) -> bool {
+    FIELDS.contains(&field) || field.starts_with(COLUMNS)
+}
+
 impl Data {
     pub fn rows(&self) -> usize {
         self.z.rows()
@@ -174,6 +182,12 @@ impl Data {
     pub fn series_mut(&mut self) -> impl Iterator<Item = &mut Series> {
         let named = self.columns.0.iter_mut().map(|(_, column)| column);
         [&mut self.z, &mut self.u, &mut self.t, &mut self.truth].into_iter().chain(named)
+    }
+
+    pub(super) fn series_at(&mut self, field: &str) -> Option<&mut Series> {
+        let column = || Some(FIELDS.len() + self.columns.position(field.strip_prefix(COLUMNS)?)?);
+        let index = FIELDS.iter().position(|&known| known == field).or_else(column)?;
+        self.series_mut().nth(index)
     }
 
     pub(super) fn settle_widths(&mut self, model: &Model) -> Result<()> {

@@ -9,8 +9,7 @@ const MAX_TEXT: usize = 10_000;
 
 /// `path` leads to the value, and is empty for the whole scenario.
 pub(super) fn check(value: &Value, path: &str) -> Result<()> {
-    let is_series = ["data.z", "data.u", "data.t", "data.truth", "data.offsets"].contains(&path)
-        || path.starts_with("data.columns.");
+    let is_series = super::is_series(path) || path == "data.offsets";
     let (most, unit) = match value {
         Value::Text(text) if text.len() > MAX_TEXT => (MAX_TEXT, "bytes"),
         Value::List(_) if is_series => return Ok(()),

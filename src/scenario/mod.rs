@@ -24,7 +24,7 @@ mod template;
 mod view;
 
 pub use compile::{MAX_CELLS, MAX_ROWS, MAX_SIZE};
-pub use data::{Clock, Data, Labels, Origin};
+pub use data::{Clock, Data, Labels, Origin, is_series};
 pub use examples::{EXAMPLES, example};
 pub use filter::{Ensemble, Filter, MAX_MEMBERS, Unscented};
 pub use grid::{Cell, Grid};
@@ -42,7 +42,7 @@ use kalman_filter::{Keep, Run};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::json::{self, Value};
+use crate::json::{self, Named, Value};
 
 pub const VERSION: u32 = 1;
 
@@ -125,8 +125,16 @@ impl Scenario {
 
     /// Reads the format. Whether the model makes sense is for [`Scenario::system`] to say.
     pub fn from_value(value: &Value) -> Result<Scenario> {
+        Scenario::from_parts(value, Named::default())
+    }
+
+    /// Each of `series` is named by its field, where `value` has only its first rows.
+    pub fn from_parts(value: &Value, series: Named<Series>) -> Result<Scenario> {
         extent::check(value, "")?;
         let mut scenario = Scenario::as_written(value)?;
+        for (field, whole) in series.0.into_iter().filter(|_| !cfg!(feature = "stepping-only")) {
+            scenario.data.series_at(&field).into_iter().for_each(|first_rows| *first_rows = whole.clone());
+        }
         if scenario.data.simulation.is_none() && value.get("data").and_then(|data| data.get("z")).is_none() {
             return Err(Error::new("data.z", "data.z is missing. Give the readings, or a simulation."));
         }

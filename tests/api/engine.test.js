@@ -35,6 +35,19 @@ test("other typed arrays are read as their numbers", () => {
   assert.deepEqual(run(withReadings(Int16Array.of(75, 71))).estimates, run(withReadings([75, 71])).estimates);
 });
 
+test("long plain arrays give what typed arrays give, and their faults keep their row", () => {
+  const pair = { ...model, H: [[1], [1]], R: [["r", 0], [0, 1]] };
+  const rows = Array.from({ length: 100 }, (_, row) => (row % 9 === 0 ? null : [row % 5 === 0 ? null : row, -row]));
+  const [t, r] = [rows.map((_, row) => row * row), rows.map((_, row) => 1 + (row % 3))];
+  const typed = { z: Float64Array.from(rows.flatMap((row) => row ?? [null, null]), (z) => z ?? NaN), t: Float64Array.from(t), columns: { r: Float64Array.from(r) } };
+  const withRows = (z) => ({ model: pair, data: { z, t, columns: { r } } });
+  assert.deepEqual(run(withRows(rows)).estimates, run({ model: pair, data: typed }).estimates);
+  assert.throws(() => run(withRows(rows.with(70, [1]))), { field: "data.z", row: 70 });
+  assert.throws(() => run(withRows(rows.with(70, [1, "2"]))), { field: "data.z" });
+  assert.throws(() => run(withRows(rows.with(70, [1, Infinity]))), { field: "data.z", row: 70 });
+  assert.throws(() => run(withRows(rows.map((row) => row?.[1] ?? null))), { field: "data.z", row: 1 });
+});
+
 test("a result outlives later runs and changes to its input", () => {
   const z = Float64Array.of(75, 71);
   const first = run(withReadings(z));
