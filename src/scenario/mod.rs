@@ -166,10 +166,11 @@ impl Scenario {
 
     /// Simulated readings are left out, since their seed gives them back.
     pub fn to_json(&self) -> String {
-        let mut written = self.clone();
-        if self.data.simulation.is_some() {
-            (written.data.z, written.data.truth) = Default::default();
+        if self.data.simulation.is_none() {
+            return json::to_text(self);
         }
+        let mut written = self.clone();
+        (written.data.z, written.data.truth) = Default::default();
         json::to_text(&written)
     }
 

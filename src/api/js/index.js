@@ -36,7 +36,9 @@ export default async function init() {
 export function run(scenario) {
   if (!loaded) throw Object.assign(new Error("Await init() before calling run."), { field: "" });
   const [summary, estimates, packed] = engine.run(scenario);
-  return { ...summary, ...estimates, step: (row) => engine.step(packed, row), smooth: () => engine.smooth(packed) };
+  /** @type {Details} */
+  const details = { step: (row) => engine.step(packed, row), smooth: () => engine.smooth(packed) };
+  return Object.assign(summary, estimates, details);
 }
 
 /**
