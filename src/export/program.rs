@@ -136,9 +136,10 @@ impl<'a> Program<'a> {
         Some(match name {
             "title" if title.is_empty() => "A Kalman filter".into(),
             "title" => comment(title),
+            "state_names" if model.states.is_empty() => String::new(),
             "state_names" => {
                 let names = (0..model.state_count()).map(|state| comment(&self.scenario.state_name(state)));
-                names.collect::<Vec<_>>().join(", ")
+                format!(" The states are {}.", names.collect::<Vec<_>>().join(", "))
             }
             "states" => model.state_count().to_string(),
             "sensors" => model.sensors().to_string(),
