@@ -10,6 +10,8 @@ const SLICES: usize = 12;
 
 /// Does the start of the run, and draws the page.
 pub fn draw(playground: &mut Playground) -> String {
+    // A plot is drawn only once it has a size.
+    ["series", "bells", "gain", "error"].into_iter().for_each(|plot| playground.screen.sizes.set(plot, [400.0, 200.0]));
     for _ in 0..SLICES {
         playground.work();
     }

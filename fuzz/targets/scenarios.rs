@@ -8,7 +8,9 @@ use serde_json::{Value, json};
 const EVERY_FIELD: &str = include_str!("../../tests/formats/every-field.json");
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    if let Ok(scenario) = Scenario::from_json(text) {
+    if let Ok(mut scenario) = Scenario::from_json(text) {
+        // The largest ensembles are allowed seconds a row, which would hide what is slow by mistake.
+        scenario.ensemble.size = scenario.ensemble.size.min(200);
         kalman_fuzz::export_or_tune(&scenario, text.len());
         kalman_fuzz::show(scenario);
     }

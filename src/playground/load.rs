@@ -49,20 +49,18 @@ impl Playground {
 
     /// A file was chosen or dropped. The page holds it under `id`.
     pub fn open_file(&mut self, id: u32, name: &str, bytes: f64) {
-        const MEGABYTE: f64 = 1024.0 * 1024.0;
+        let is_lesson = crate::lesson::is_file_name(name);
         let is_scenario = name.len() > 5 && name.as_bytes()[name.len() - 5..].eq_ignore_ascii_case(b".json");
-        let limit = if is_scenario { 128.0 * MEGABYTE } else { kalman_table::MAX_BYTES as f64 };
-        if crate::lesson::is_file_name(name) && bytes <= MEGABYTE {
-            self.emit(Effect::ReadScenario(id));
-        } else if self.view().locks("z") {
+        let (megabytes, advice) = match (is_lesson, is_scenario) {
+            (true, _) => (1, "Split the lesson."),
+            (_, true) => (128, "Use part of the data."),
+            _ => (kalman_table::MAX_BYTES >> 20, "Split it, or keep fewer columns."),
+        };
+        if self.view().locks("z") && !is_lesson {
             self.complain("The measurements here are locked.");
-        } else if bytes > limit {
-            self.complain(format!(
-                "{} is over the limit of {} MB. Split it, or keep fewer columns.",
-                quoted(name),
-                (limit / MEGABYTE) as u32
-            ));
-        } else if is_scenario {
+        } else if bytes > (megabytes << 20) as f64 {
+            self.complain(format!("{} is over the limit of {megabytes} MB. {advice}", quoted(name)));
+        } else if is_lesson || is_scenario {
             self.emit(Effect::ReadScenario(id));
         } else {
             let model = if self.authored || self.view().locks("model") { ModelRule::Keep } else { ModelRule::Decide };

@@ -31,14 +31,15 @@ const read = (playground) =>
     const all = (selector) => [...shadowRoot.querySelectorAll(selector)];
     const box = (name) => all("input, textarea").find((box) => (box.getAttribute("aria-label") ?? box.labels[0]?.textContent.trim()) === name);
     const cell = shadowRoot.querySelector("#iterations .here td[data-is=x]");
-    const ticks = all("#series .ticks[text-anchor=end] text").map((tick) => [tick.getAttribute("y") - 4, Number(tick.textContent)]);
+    const ticks = all("#series .ticks[text-anchor=end] text").map((tick) => [tick.getAttribute("y") - 4, Number(tick.textContent.replace("−", "-"))]);
+    const typed = { boxes: names.map((name) => box(name).value), isStale: all(".stale").length > 0 };
+    // After a reload with a typo in the model, there is no earlier result to show.
+    if (!cell || ticks.length === 0) return typed;
     const [[y0, value0], [y1, value1]] = [ticks[0], ticks.at(-1)];
     const perPixel = (value1 - value0) / (y1 - y0);
     const marker = all("#series .point.estimate").map(({ style }) => new DOMMatrix(style.transform).f)[0];
     return {
-      boxes: names.map((name) => box(name).value),
-      message: shadowRoot.querySelector(".message").textContent,
-      isStale: all(".stale").length > 0,
+      ...typed,
       row: cell.parentElement.sectionRowIndex,
       table: all("#iterations .row").map((row) => Number(row.cells[cell.cellIndex].textContent)),
       card: all(".card[data-is=x] .result mn, .wide[data-is=x] .result mn").at(-1)?.textContent,
@@ -138,6 +139,7 @@ inEachBrowser("work", ({ open }) => {
         const here = await read(user.playground);
         await user.playground.press("Share");
         const visitor = await openBeside(user.playground.tab, await user.playground.value("Link"));
+        await visitor.find("#series svg");
         const there = await read(visitor);
         assert.deepEqual([there.boxes, there.row, there.table, there.card], [here.boxes, here.row, here.table, here.card]);
         await visitor.paste("Measurements", "1 2 3");
@@ -183,6 +185,7 @@ inEachBrowser("work", ({ open }) => {
 
     async function check() {
       const expected = filtered(user.boxes);
+      if (expected) await user.playground.find("#series svg");
       const shown = await read(user.playground);
       assert.deepEqual([shown.boxes, shown.isStale], [user.boxes, !expected]);
       const near = (kind, found, wanted, within = 5.01e-4) => {

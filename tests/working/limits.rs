@@ -1,14 +1,14 @@
 //! Each limit that the docs state, from both sides. The table crate tests those on files.
 
-use kalman_playground::error::Result;
+use kalman_playground::error::{Error, Result};
 use kalman_playground::export::{Markup, Worked};
 use kalman_playground::lesson::Lesson;
-use kalman_playground::practice::{Exercise, worksheets};
+use kalman_playground::practice::{Exercise, Row, read_table, worksheets};
 use kalman_playground::scenario::read_literal;
 use kalman_playground::{Scenario, link};
 use serde_json::{Value, json};
 
-use crate::level;
+use crate::{level, open};
 
 /// `limit` is accepted, and one more is refused in these words.
 #[track_caller]
@@ -109,11 +109,30 @@ fn the_values_in_a_link() {
 }
 
 #[test]
-fn lessons_and_worksheets() {
+fn lessons_and_practice() {
     let step = |text: String| Lesson::read(&format!("# T\n## S\n{text}"));
     assert_limit(200_000, "200,000 bytes", |bytes| step("x".repeat(bytes - 9)));
     assert_limit(60, "60 steps", |steps| step("## S\n".repeat(steps - 1)));
     assert_limit(2000, "2,000 bytes", |bytes| step(format!("${}$", "x".repeat(bytes))));
     assert_limit(30, "30 deep", |depth| step(format!("${}x{}$", "{".repeat(depth), "}".repeat(depth))));
+    assert_limit(500_000, "500,000", |bytes| {
+        let results = open("temperature").results.unwrap();
+        read_table(&format!("0.333 70.333 1.333{}", " ".repeat(bytes - 18)), &Row::all(&results, 0))
+    });
+    let scenario = |changes| step(format!("```scenario\n{}\n```\n", level(changes)));
+    assert_limit(5000, "5,000", |rows| scenario(json!({"forecast": rows - 2})));
+    assert_limit(12, "12 states", |states| scenario(json!({"model": model(states, 1)})));
+    assert_limit(20, "20", |depth| step(">".repeat(depth - 1) + " x"));
     assert_limit(500, "500", |variants| worksheets(Exercise::default(), variants, &Default::default()));
+}
+
+#[test]
+fn files_by_their_kind() {
+    for (name, megabytes) in [("log.csv", 256), ("saved.JSON", 128), ("lesson.md", 1)] {
+        assert_limit(megabytes << 20, &format!("limit of {megabytes} MB"), |bytes| {
+            let mut playground = open("temperature");
+            playground.open_file(1, name, bytes as f64);
+            playground.screen.notice.map_or(Ok(()), |notice| Err(Error::new("", notice.text)))
+        });
+    }
 }

@@ -1,7 +1,7 @@
 //! Typed lists read as people mean them.
 
 use crate::{GAP, shown};
-use kalman_table::typed::{Typed, number, rows};
+use kalman_table::typed::{Typed, assumption, number, rows};
 
 #[track_caller]
 fn assert_rows(texts: &[&str], width: usize, expected: &[f64]) {
@@ -57,6 +57,8 @@ fn fractions() {
         1,
         &[0.5, -0.75, 2.0],
     );
+    assert!(assumption("69 70 1/3", 1).unwrap().starts_with("“70 1/3” is read as two"));
+    assert_eq!(["70, 1/3", "1/2 1/3", "70\n1/3"].map(|text| assumption(text, 1)), [None, None, None]);
     for text in ["1/0", "0/0", "1/", "/2", "03/2024", "1/2/3"] {
         assert!(rows(text, 1).is_err(), "{text:?}");
     }

@@ -38,9 +38,17 @@ fn doubtful_comma<'a>(entries: impl Iterator<Item = &'a str>) -> Option<&'a str>
     evidence.doubtful.filter(|entry| entry.contains(',') && evidence.proven().is_none())
 }
 
-/// Where a list has only the likes of 1,234, says how [`rows`] reads them.
+/// Where a list has only the likes of 1,234, or has the likes of 70 1/3, says how [`rows`] reads them.
 pub fn assumption(text: &str, width: usize) -> Option<String> {
     let list = List::split(text, width);
+    let mixed = list.entries.windows(2).find_map(|pair| {
+        let both = &text[list.span_of(pair[0]).start..list.span_of(pair[1]).end];
+        let (whole, part) = both.split_once(' ')?;
+        (whole.parse::<i32>().is_ok() && (0.0..1.0).contains(&fraction(part, list.decimal)?)).then_some(both)
+    });
+    if let Some(both) = mixed {
+        return Some(format!("“{both}” is read as two numbers. If it is one, write it as a decimal."));
+    }
     let entry = doubtful_comma(list.entries.iter().copied())?;
     let mark = if list.decimal == Decimal::Comma { "a decimal mark" } else { "a thousands separator" };
     Some(format!("The comma in “{entry}” is read as {mark}. Write the numbers without commas if that is wrong."))
