@@ -15,7 +15,7 @@ impl Term {
     pub fn new(quantity: Quantity, value: &DMatrix<f64>) -> Term {
         let mut value = value.clone();
         // A covariance that should be zero comes back as 1e-17, which would only distract.
-        if value.is_square() && value.nrows() > 1 && quantity.name().contains("error") {
+        if quantity.is_covariance() && value.nrows() > 1 {
             let sigma: Vec<f64> = (0..value.nrows()).map(|i| value[(i, i)].sqrt()).collect();
             let dust = |i: usize, j: usize| {
                 value[(i, j)].abs() / sigma[i] / sigma[j] < 1e-14 && (sigma[i] * sigma[j]).is_finite()

@@ -26,11 +26,16 @@ fn moves(before: &Gaussian, after: &Gaussian, context: &Context) -> Option<Strin
     let describe = |(name, by): (&String, f64)| {
         format!("{name} by {}{}", if by > 0.0 { "+" } else { "" }, context.format.text(by))
     };
-    let mut moves: Vec<String> = changes.take(NAMED + 1).map(describe).collect();
-    if moves.len() > NAMED {
-        moves[NAMED] = "more".into();
+    Some(first_few(&mut changes.map(describe))).filter(|moves| !moves.is_empty())
+}
+
+/// "a, b, c and more"
+fn first_few(items: &mut dyn Iterator<Item = String>) -> String {
+    let mut items: Vec<String> = items.take(NAMED + 1).collect();
+    if items.len() > NAMED {
+        items[NAMED] = "more".into();
     }
-    (!moves.is_empty()).then(|| list(&moves, "and"))
+    list(&items, "and")
 }
 
 fn shift(before: &Gaussian, after: &Gaussian, context: &Context) -> Option<String> {
@@ -118,12 +123,12 @@ pub fn gain(gain: &DMatrix<f64>, correction: &Correction, context: &Context) -> 
             named.map_or_else(|| percent(share(0)), |(_, name)| (*name).into())
         );
     }
-    let shares = correction.sensors.iter().enumerate().take(NAMED);
-    let shares: Vec<String> =
-        shares.map(|(i, &sensor)| format!("{} {}", context.sensors[sensor], percent(share(i)))).collect();
+    let shares = correction.sensors.iter().enumerate();
+    let shares =
+        first_few(&mut shares.map(|(i, &sensor)| format!("{} {}", context.sensors[sensor], percent(share(i)))));
     let absent =
         if correction.sensors.len() < context.sensors.len() { " Sensors with no reading are left out." } else { "" };
-    format!("Each reading’s share of the say: {}.{absent}", list(&shares, "and"))
+    format!("Each reading’s share of the say: {shares}.{absent}")
 }
 
 pub fn estimate(record: &Record, context: &Context) -> String {

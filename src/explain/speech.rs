@@ -1,8 +1,9 @@
-//! A calculation in words, for a screen reader.
+//! A calculation in words, for a screen reader. Those skip punctuation, so brackets and signs are spelt out.
 
-use super::{Card, Context, Form, Math, Relation, Shown};
+use super::{Card, Context, Equation, Form, Line, Math, Numbers, Relation, Shown};
+use crate::words::{capitalised, count};
 
-/// A larger matrix is named, and left to be read from its table.
+/// More numbers than this are left to be read from their table.
 const SPOKEN_ENTRIES: usize = 6;
 
 impl Shown {
@@ -12,30 +13,57 @@ impl Shown {
             Form::Scientific(digits, exponent) => {
                 format!("{digits} times ten to the {exponent}").replace('-', "minus ")
             }
-            Form::Fraction(above, below) => format!("{above}/{below}"),
+            // "1/3" would be read as a date.
+            Form::Fraction(above, below) => format!("{above} over {below}"),
             Form::Infinite => "infinity".into(),
             Form::Unknown => "unknown".into(),
         };
-        if self.value < 0.0 { format!("minus {size}") } else { size }
+        // In a list, "6, minus 2" sounds like a subtraction.
+        if self.value < 0.0 { format!("negative {size}") } else { size }
+    }
+}
+
+/// A row, a column or a whole matrix, from the words for its entries.
+pub(super) fn spoken_grid(rows: Vec<Vec<String>>) -> String {
+    if rows.len() == 1 || rows[0].len() == 1 {
+        return format!("the list {}", rows.concat().join(", "));
+    }
+    format!(
+        "the matrix with first row {}",
+        rows.iter().map(|row| row.join(", ")).collect::<Vec<_>>().join("; next row ")
+    )
+}
+
+impl Numbers {
+    fn speech(&self) -> String {
+        let (rows, columns) = self.shape;
+        if rows * columns <= SPOKEN_ENTRIES {
+            return spoken_grid(self.cells.iter().map(|row| row.iter().map(Shown::speech).collect()).collect());
+        }
+        let mut words = format!("a matrix of {} and {}", count(rows, "row"), count(columns, "column"));
+        if self.quantity.is_covariance() && rows <= SPOKEN_ENTRIES {
+            words += " whose diagonal is ";
+            words += &spoken_grid(vec![(0..rows).map(|i| self.cells[i][i].speech()).collect()]);
+        }
+        words
     }
 }
 
 impl Math {
     pub fn speech(&self) -> String {
-        let grouped =
-            |math: &Math| if let Math::Row(_) = math { format!("({})", math.speech()) } else { math.speech() };
+        let bracketed = |math: &Math| format!("open bracket {} close bracket", math.speech());
+        let is_compound = |math: &Math| matches!(math, Math::Row(items) if items.iter().any(|item| matches!(item, Math::Operator(_))));
+        let grouped = |math: &Math| if is_compound(math) { bracketed(math) } else { math.speech() };
         match self {
             Math::Symbol(symbol) => symbol.quantity.name().into(),
             Math::Number(shown, _) => shown.speech(),
-            Math::Matrix(numbers) if numbers.shape.0 * numbers.shape.1 > SPOKEN_ENTRIES => {
-                format!("a {} by {} matrix", numbers.shape.0, numbers.shape.1)
-            }
-            Math::Matrix(numbers) => numbers.cells.iter().flatten().map(Shown::speech).collect::<Vec<_>>().join(", "),
+            Math::Matrix(numbers) => numbers.speech(),
             Math::Operator('+') => " plus ".into(),
             Math::Operator('−') => " minus ".into(),
             Math::Operator(_) => " times ".into(),
             Math::Row(items) => items.iter().map(Math::speech).collect(),
-            Math::Bracketed(inner) => format!("({})", inner.speech()),
+            Math::Bracketed(inner) if matches!(**inner, Math::Symbol(_) | Math::Typeset(_)) => inner.speech(),
+            Math::Bracketed(inner) => bracketed(inner),
             Math::Fraction(pair) => format!("{} divided by {}", grouped(&pair[0]), grouped(&pair[1])),
             Math::Power(base, "2") => base.speech() + " squared",
             Math::Power(base, "T") => base.speech() + " transposed",
@@ -46,26 +74,40 @@ impl Math {
     }
 }
 
+impl Line {
+    fn speech(&self) -> String {
+        let is_rounded = self.relation == Relation::About && !matches!(self.math, Math::Matrix(_));
+        format!("{}{}", if is_rounded { "about " } else { "" }, self.math.speech())
+    }
+}
+
+impl Equation {
+    /// A sentence with its name, the `working` that leads to its result, and that result.
+    fn speech(&self, working: Vec<Line>, context: &Context) -> String {
+        let result = self.results(&context.letters, context.format).pop();
+        let mut lines: Vec<String> = working.iter().chain(&result).map(Line::speech).collect();
+        lines.dedup();
+        format!("{}: {}. ", capitalised(self.result.quantity.name()), lines.join(", which is "))
+    }
+}
+
 impl Card {
-    /// With plain numbers the working is read out; with matrices, the formula.
+    /// With one state and one sensor, the numbers are read out. Otherwise the formula is, and then any plain numbers.
     pub fn speech(&self, context: &Context) -> String {
-        let (letters, format) = (&context.letters, context.format);
-        let mut words = format!("{}. ", self.calculation.title());
+        let mut words = String::new();
         for equation in &self.equations {
-            words += &crate::words::capitalised(equation.result.quantity.name());
-            let working = equation.in_numbers(letters, format).filter(|_| context.scalar);
-            let lines = [working.unwrap_or_else(|| equation.in_symbols(letters))]
-                .into_iter()
-                .chain(equation.results(letters, format).pop());
-            for (line, lead) in lines.zip([" is ", ", which is "]) {
-                words += &format!(
-                    "{lead}{}{}",
-                    if line.relation == Relation::About { "about " } else { "" },
-                    line.math.speech()
-                );
-            }
-            words += ". ";
+            let is_plain = equation.formula.terms().iter().all(|term| term.value.len() == 1);
+            let numbers = is_plain.then(|| equation.in_numbers(&context.letters, context.format)).flatten();
+            let formula = (numbers.is_none() || !context.scalar).then(|| equation.in_symbols(&context.letters));
+            words += &equation.speech(formula.into_iter().chain(numbers).collect(), context);
         }
-        words + &self.sentence
+        let title = self.calculation.title();
+        let heading = if words.starts_with(title) { String::new() } else { format!("{title}. ") };
+        heading + &words + &self.sentence
+    }
+
+    /// The result alone, for a card that the reader has jumped over.
+    pub fn result_speech(&self, context: &Context) -> String {
+        self.equations.last().map(|equation| equation.speech(Vec::new(), context)).unwrap_or_default()
     }
 }

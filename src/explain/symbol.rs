@@ -80,6 +80,15 @@ impl Quantity {
         self.keys().0
     }
 
+    pub fn is_covariance(self) -> bool {
+        match self {
+            PreviousError | PredictionError | Error | InnovationError => true,
+            SmoothedError | NextSmoothedError | NextPredictionError => true,
+            Model(field) => field.is_covariance(),
+            _ => false,
+        }
+    }
+
     /// One colour for each kind of quantity, shared with its error.
     pub fn colour(self) -> &'static str {
         match self {

@@ -172,6 +172,7 @@ impl Playground {
     }
 
     fn go(&mut self, cursor: Cursor) {
+        let heard = self.cursor.done.filter(|_| self.cursor.row == cursor.row);
         self.cursor = cursor;
         if self.pending.is_none() {
             self.resolve_cursor();
@@ -179,7 +180,7 @@ impl Playground {
         (self.screen.table_page, self.screen.entry, self.screen.hover) = (None, None, None);
         self.keep_row_in_view();
         self.emit(Effect::Stepped);
-        if let Some(words) = self.announcement() {
+        if let Some(words) = self.announcement(heard) {
             self.emit(Effect::Announce(words));
         }
     }
@@ -188,10 +189,20 @@ impl Playground {
         self.cursor.row.min(self.results.as_ref().map_or(0, |results| results.rows().saturating_sub(1)))
     }
 
-    fn announcement(&self) -> Option<String> {
+    /// `heard` is the calculation of this row that the reader comes from, if any.
+    fn announcement(&self, heard: Option<Calculation>) -> Option<String> {
         let (working, rows) = (self.working()?, self.results.as_ref()?.rows());
         let card = working.current().map_or("No calculation done yet.".into(), |card| card.speech(&working.context));
-        Some(format!("Measurement {} of {}. {card}", grouped(working.record.row + 1), grouped(rows)))
+        // A jump lands on the error, but the estimate is what the reader came for.
+        let is_missed = |card: &&Card| {
+            let step = Some(card.calculation);
+            matches!(card.calculation, Calculation::Estimate | Calculation::SmoothEstimate)
+                && step < working.done
+                && step != heard
+        };
+        let missed =
+            working.cards.iter().find(is_missed).map(|card| card.result_speech(&working.context)).unwrap_or_default();
+        Some(format!("Measurement {} of {}. {missed}{card}", grouped(working.record.row + 1), grouped(rows)))
     }
 
     pub fn toggle_play(&mut self) {

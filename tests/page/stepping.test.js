@@ -23,7 +23,7 @@ inEachBrowser("stepping", ({ open }) => {
     assert.match(await playground.text(".cards"), /a third of the say.*Moved 2\.333 toward the reading.*narrows from 1\.414 to 1\.155/);
     await playground.press("Previous calculation");
     assert.equal(await playground.working(), steps[1]);
-    assert.match(await playground.text("[role=status]"), /Measurement 1 of 7\. Estimate\..*about 70\.333/);
+    assert.match(await playground.text("[role=status]"), /Measurement 1 of 7\. Estimate: .*about 70\.333/);
     await playground.press("Next measurement", 7);
     assert.match(await playground.working(), /=4\/9≈0\.444$/);
     await playground.press("Previous measurement");

@@ -219,9 +219,9 @@ fn a_rounded_gain_is_never_said_to_give_the_exact_estimate() {
     assert_eq!(
         cards,
         [
-            "= 2 divided by (2 plus 4) ≈ 0.33",
-            "≈ 68 plus 0.33 times (75 minus 68) ≈ 70.33",
-            "≈ (1 minus 0.33) times 2 ≈ 1.33"
+            "= 2 divided by open bracket 2 plus 4 close bracket ≈ 0.33",
+            "≈ 68 plus 0.33 times open bracket 75 minus 68 close bracket ≈ 70.33",
+            "≈ open bracket 1 minus 0.33 close bracket times 2 ≈ 1.33"
         ]
     );
 }
@@ -229,7 +229,10 @@ fn a_rounded_gain_is_never_said_to_give_the_exact_estimate() {
 #[test]
 fn a_gain_that_shows_as_one_brings_the_other_form_of_the_error() {
     let cards = first_row(r#"{"model":{"A":1,"H":1,"Q":0,"R":1,"x0":0,"P0":1000000},"data":{"z":[5]}}"#);
-    assert_eq!(cards[2], "= (1 times 1000000) divided by (1000000 plus 1) ≈ 1.000");
+    assert_eq!(
+        cards[2],
+        "= open bracket 1 times 1000000 close bracket divided by open bracket 1000000 plus 1 close bracket ≈ 1.000"
+    );
 }
 
 #[test]

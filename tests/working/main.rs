@@ -11,6 +11,7 @@ mod plots;
 #[expect(dead_code, reason = "the engine's tests use the rest")]
 #[path = "../engine/random.rs"]
 mod random;
+mod speech;
 mod stepping;
 mod stored;
 mod takeaway;

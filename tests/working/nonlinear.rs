@@ -109,7 +109,7 @@ fn a_jacobian_is_shown_as_a_formula_and_then_with_numbers() {
     let lines = cards[0].equations[0].lines(&context.letters, context.format);
     let spoken: Vec<String> = lines.iter().map(|line| line.math.speech()).collect();
     let expected = [
-        "(d f) divided by (d x)",
+        "partial f divided by partial x",
         "1 minus 2 times dt times k times storage",
         "1 minus 2 times 1 times 0.002 times 30",
         "0.88",

@@ -1,5 +1,5 @@
 use kalman_playground::explain::Calculation::{self, *};
-use kalman_playground::playground::{Effect, Move, Playground, SeriesBox};
+use kalman_playground::playground::{Move, Playground, SeriesBox};
 use kalman_playground::scenario::Field;
 
 use crate::open;
@@ -71,14 +71,6 @@ fn a_scenario_reopens_at_every_step_that_it_was_saved_at() {
         assert_eq!(place(&reopened), place(&playground));
         playground.step(Move::NextCalculation);
     }
-}
-
-#[test]
-fn each_step_is_announced_in_words() {
-    let mut playground = open("temperature");
-    playground.step(Move::NextCalculation);
-    let words = "Measurement 1 of 7. Gain. Gain is 2 divided by (2 plus 4), which is about 0.333. The reading gets a third of the say.";
-    assert!(playground.take_effects().contains(&Effect::Announce(words.into())));
 }
 
 #[test]

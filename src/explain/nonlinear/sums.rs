@@ -85,7 +85,7 @@ impl Weights {
                     Some(Math::Row(vec![word("∑"), each(weights, letters), Math::Operator(' '), symbols(letters)]))
                 }
                 (Mode::Symbols, Weights::Equal(text, _)) => {
-                    Some(Math::Row(vec![fixed(text), word("∑"), symbols(letters)]))
+                    Some(Math::Row(vec![fixed(text), Math::Operator(' '), word("∑"), symbols(letters)]))
                 }
                 (_, Weights::Equal(..)) => None,
                 (Mode::Numbers(format), _) if shape == (1, 1) && count <= MOST_TERMS => written_out((0, 0), format),
@@ -109,8 +109,8 @@ impl Weights {
         let clouds = [a.clone(), b.clone()];
         let symbols = move |letters: &Letters| match clouds.each_ref().map(|cloud| cloud.offsets_in_symbols(letters)) {
             [left, right] if shape == (1, 1) && left == right => Math::Power(Box::new(left), "2"),
-            [left, right] if shape.1 == 1 => Math::Row(vec![left, right]),
-            [left, right] => Math::Row(vec![left, Math::Power(Box::new(right), "T")]),
+            [left, right] if shape.1 == 1 => Math::times(left, right),
+            [left, right] => Math::times(left, Math::Power(Box::new(right), "T")),
         };
         self.sum(terms, shape, symbols, move |(i, j), k| vec![a.offset(i, k), b.offset(j, k)])
     }

@@ -4,6 +4,7 @@ use maud::{Markup, html};
 
 use crate::explain::Math;
 use crate::explain::latex::{GREEK, letters};
+use crate::explain::speech::spoken_grid;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Typeset {
@@ -19,12 +20,12 @@ pub enum Typeset {
 
 /// Each with its LaTeX and its words.
 const SIGNS: [[&str; 3]; 7] = [
-    ["∑", "\\sum ", "the sum of "],
+    ["∑", "\\sum ", "the sum over the points of "],
     ["∫", "\\int ", "the integral of "],
-    ["∂", "\\partial ", "d "],
+    ["∂", "\\partial ", "partial "],
     ["±", " \\pm ", " plus or minus "],
-    ["−", "-", "minus "],
-    [",", ",\\ ", ", "],
+    ["−", "-", "negative "],
+    [",", ",\\ ", " and "],
     ["⋯", "\\cdots ", "and so on"],
 ];
 
@@ -109,10 +110,17 @@ impl Typeset {
     pub fn speech(&self) -> String {
         match self {
             Typeset::Name(stem, below) => format!("{stem}{below}"),
+            Typeset::Word("chol") => "the Cholesky factor of ".into(),
+            Typeset::Word("wrap") => "the wrapped angle of ".into(),
             Typeset::Word(text) => sign(text).map_or_else(|| format!("{text} of "), |[.., words]| words.into()),
-            Typeset::Raised(base, exponent) => format!("{} to the power {}", base.speech(), exponent.speech()),
-            Typeset::Root(inner) => format!("the square root of ({})", inner.speech()),
-            Typeset::Grid(rows, _) => rows.iter().flatten().map(Math::speech).collect::<Vec<_>>().join(", "),
+            Typeset::Raised(base, exponent) => match exponent.speech().as_str() {
+                "2" => base.speech() + " squared",
+                power => format!("{} to the power {power}", base.speech()),
+            },
+            Typeset::Root(inner) => format!("the square root of {}", bracketed(inner.clone()).speech()),
+            Typeset::Grid(rows, _) => {
+                spoken_grid(rows.iter().map(|row| row.iter().map(Math::speech).collect()).collect())
+            }
         }
     }
 }
