@@ -19,6 +19,11 @@ impl Blob {
         Blob { axes, covariance: gaussian.p[(states[0], states[1])] }
     }
 
+    /// How far its ellipse goes along an axis.
+    pub fn reach(self, axis: usize) -> Extent {
+        self.axes[axis].reach(SIGMAS)
+    }
+
     pub fn is_known(self) -> bool {
         self.axes.iter().all(|axis| axis.is_known())
     }
@@ -44,11 +49,9 @@ pub fn ellipse(plot: &Plot, centre: Blob, spread: Blob) -> Shape {
 pub fn ellipses(size: Size, names: [&str; 2], same_units: bool, moment: &Moment<Blob>, reading: Blob) -> Plot {
     let all: Vec<Blob> = [moment.previous, moment.prior, reading].into_iter().chain(moment.posterior).collect();
     let extent = |axis: usize| {
-        let settled = moment.posterior.unwrap_or(moment.prior).axes[axis].reach(SIGMAS);
+        let settled = moment.posterior.unwrap_or(moment.prior).reach(axis);
         let means = Extent::of(all.iter().map(|blob| blob.axes[axis].mean)).union(settled);
-        means
-            .reaching_for(all.iter().map(|blob| blob.axes[axis].reach(SIGMAS)).fold(means, Extent::union), 3.0)
-            .padded()
+        means.reaching_for(all.iter().map(|blob| blob.reach(axis)).fold(means, Extent::union), 3.0).padded()
     };
     let mut plot = if same_units {
         Plot::square(size, extent(0), extent(1), names)
@@ -64,11 +67,7 @@ pub fn ellipses(size: Size, names: [&str; 2], same_units: bool, moment: &Moment<
         plot.add("curve reading", ellipse(&plot, reading, reading));
     } else if reading.axes.iter().any(|axis| axis.is_known()) {
         let side = |axis: usize, whole: Extent| {
-            if reading.axes[axis].is_known() {
-                reading.axes[axis].reach(SIGMAS)
-            } else {
-                whole.scaled(1.2, whole.middle())
-            }
+            if reading.axes[axis].is_known() { reading.reach(axis) } else { whole.scaled(1.2, whole.middle()) }
         };
         let (x, y) = (side(0, plot.x.scale.values), side(1, plot.y.scale.values));
         plot.add(

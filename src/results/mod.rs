@@ -208,7 +208,7 @@ impl Results {
     pub fn axis_name(&self, state: usize) -> String {
         self.sensors_of(state)
             .first()
-            .map_or_else(|| self.scenario.state_name(state), |&sensor| self.scenario.sensor_name(sensor))
+            .map_or_else(|| self.scenario.state_label(state), |&sensor| self.scenario.sensor_name(sensor))
     }
 
     pub fn plotted_name(&self) -> String {

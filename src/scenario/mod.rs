@@ -190,6 +190,12 @@ impl Scenario {
     pub fn state_name(&self, state: usize) -> String {
         numbered(&self.model.states, state, self.model.state_count(), "State")
     }
+
+    /// With its unit, for an axis.
+    pub fn state_label(&self, state: usize) -> String {
+        let name = self.state_name(state);
+        self.view.units.get(&name).map(|unit| format!("{name} ({unit})")).unwrap_or(name)
+    }
 }
 
 fn numbered(names: &[String], index: usize, count: usize, noun: &str) -> String {

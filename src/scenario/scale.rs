@@ -134,7 +134,7 @@ impl Scenario {
             }
         }
         self.view.planar = template.axes() > 1 && template.alike && template.shape != Shape::Season;
-        (self.view.landmarks, self.view.sites) = Default::default();
+        (self.view.units, self.view.landmarks, self.view.sites) = Default::default();
         self.model = model;
         self.drop_unused_parameters();
     }

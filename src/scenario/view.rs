@@ -53,6 +53,10 @@ pub struct View {
     /// Whether the first two states are a place in the plane, to be drawn as a track.
     #[serde(default, skip_serializing_if = "is_default")]
     pub planar: bool,
+    /// Units for the plots' axes, by state's name.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "stepping-only", serde(skip))]
+    pub units: Named<String>,
     /// Pairs of states, counted from 0, that are other places on the track's plane.
     #[serde(default, skip_serializing_if = "is_default")]
     #[cfg_attr(feature = "stepping-only", serde(skip))]
@@ -148,8 +152,20 @@ pub enum Theme {
 impl View {
     /// Takes over what the reader or the page's author has chosen, as against what belongs to the scenario.
     pub fn keep_preferences(&mut self, from: &View) {
-        let View { measurement, calculation, backward, smooth, plot, planar, landmarks, sites, bars, compare, .. } =
-            std::mem::take(self);
+        let View {
+            measurement,
+            calculation,
+            backward,
+            smooth,
+            plot,
+            planar,
+            units,
+            landmarks,
+            sites,
+            bars,
+            compare,
+            ..
+        } = std::mem::take(self);
         *self = View {
             measurement,
             calculation,
@@ -157,6 +173,7 @@ impl View {
             smooth,
             plot,
             planar,
+            units,
             landmarks,
             sites,
             bars,

@@ -35,6 +35,8 @@ pub fn decode(event: &web_sys::Event, target: &Element, holder: &Element) -> Opt
             (decoded.key, decoded.shift) = (key.key(), key.shift_key());
             decoded.command = (key.ctrl_key() && !key.alt_key()) || key.meta_key();
             decoded.in_field = target.matches("input:not([type=checkbox],[type=file]),textarea,select").ok()?;
+            let scroller = target.closest(".scroll,.wide").ok()?;
+            decoded.can_scroll = scroller.is_some_and(|scroller| scroller.scroll_width() > scroller.client_width());
         }
         "wheel" => {
             let wheel = event.dyn_ref::<WheelEvent>()?;

@@ -3,14 +3,14 @@
 use maud::{Markup, html};
 
 use super::Page;
-use super::formula::{Style, math, symbol};
+use super::formula::{Style, math};
 use super::widgets::flag;
-use crate::explain::{Calculation, Card, Context, Equation, Quantity};
+use crate::explain::{Calculation, Card, Context, Equation, Math, Quantity};
 use crate::playground::{Move, Playground, Working};
 use crate::scenario::{Cell, Panel};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Stage {
+pub(super) enum Stage {
     Done,
     Current,
     Ahead,
@@ -31,7 +31,7 @@ impl Stage {
         ["done", "current", "ahead", "skipped"][self as usize]
     }
 
-    fn is_reached(self) -> bool {
+    pub fn is_reached(self) -> bool {
         matches!(self, Stage::Done | Stage::Current)
     }
 }
@@ -59,8 +59,10 @@ impl Page<'_> {
                 @if let Some(card) = focus.filter(|_| !context.scalar) { (self.board(card, Stage::of(card, working), context)) }
                 .footnote {
                     ul.glossary aria-label="Symbols" {
-                        @for one in focus.map(|card| card.symbols(&context.letters)).unwrap_or_default() {
-                            li data-is=(one.quantity.key()) { @let quantity = one.quantity; (symbol(one)) " " (quantity.name()) (self.origin(quantity, working)) }
+                        // A symbol that is its own name needs no entry.
+                        @for one in focus.iter().flat_map(|card| card.symbols(&context.letters)).filter(|one| one.letter != one.quantity.name()) {
+                            @let quantity = one.quantity;
+                            li data-is=(quantity.key()) { math { (Math::Symbol(one).mathml(false)) } " " (quantity.name()) (self.origin(quantity, working)) }
                         }
                     }
                     @if self.can_append(working) { (self.entry_form("append", "Next reading", "Add", Playground::append)) }
@@ -104,8 +106,8 @@ impl Page<'_> {
                     }
                 }
                 @if context.scalar {
-                    @for equation in equations { (self.equation(0, equation, stage, context)) }
-                    p.meaning { @if stage != Stage::Ahead { (card.sentence) } }
+                    @for equation in equations { (self.equation(0, equation, self.steps(equation, stage, context), stage, context)) }
+                    p.meaning { @if stage != Stage::Ahead { (card.sentence) } @else if has_focus { (self.invitation()) } }
                 } @else if let Some(equation) = equations.last().filter(|_| calculation != Calculation::NoReading) {
                     .terms { (math(equation.name(&context.letters).mathml(false))) (self.line(&equation.in_symbols(&context.letters), Style::default())) }
                 } @else {
@@ -115,63 +117,39 @@ impl Page<'_> {
         }
     }
 
-    /// Matrices need the whole width, so only the current card's working is written out, below the cards.
-    fn board(&self, card: &Card, stage: Stage, context: &Context) -> Markup {
-        html! {
-            .board style={ "--states:" (context.states.len().min(6)) } {
-                @for (index, equation) in card.equations.iter().enumerate() {
-                    .wide role="group" aria-label=(equation.result.quantity.name()) tabindex="-1" data-is=(equation.result.quantity.key()) {
-                        (self.equation(index, equation, stage, context))
-                    }
-                }
-                @if stage.is_reached() {
-                    p.meaning { (card.sentence) }
-                    (self.entry(card, context))
-                } @else {
-                    p.meaning { "Next calculation puts this row’s numbers in." }
-                }
-            }
-        }
+    /// What a card that is still to come says in place of its meaning.
+    pub(super) fn invitation(&self) -> &'static str {
+        if self.state.view().shows(Panel::Controls) { "Next calculation puts the numbers in." } else { "" }
     }
 
-    fn equation(&self, index: usize, equation: &Equation, stage: Stage, context: &Context) -> Markup {
-        let (letters, format) = (&context.letters, context.format);
-        let style = Style { focusable: stage == Stage::Current, selectable: None };
+    /// The name, the formula, whatever `steps` holds, and the result.
+    pub(super) fn equation(
+        &self,
+        index: usize,
+        equation: &Equation,
+        steps: Markup,
+        stage: Stage,
+        context: &Context,
+    ) -> Markup {
+        let letters = &context.letters;
         let result = Style { focusable: false, selectable: equation.has_working().then_some(index) };
         html! {
             .equation {
                 .name { (math(equation.name(letters).mathml(false))) }
                 .terms.in-symbols { (self.line(&equation.in_symbols(letters), Style::default())) }
-                @if let Some(line) = equation.in_formulas(letters) { .terms.in-formulas { (self.line(&line, Style::default())) } }
-                .terms.in-numbers { @if let Some(line) = equation.in_numbers(letters, format).filter(|_| stage.is_reached()) { (self.line(&line, style)) } }
-                .terms.result { @for line in equation.results(letters, format).iter().filter(|_| stage.is_reached()) { (self.line(line, result)) } }
+                (steps)
+                .terms.result { @if stage.is_reached() { @for line in equation.results(letters, context.format) { (self.line(&line, result)) } } }
             }
         }
     }
 
-    fn entry(&self, card: &Card, context: &Context) -> Markup {
-        let selectable =
-            card.equations.iter().any(|equation| equation.has_working() && equation.result.value.len() > 1);
-        let chosen = self.state.screen.entry.and_then(|(index, i, j)| {
-            let equation = card.equations.get(index)?;
-            Some((equation, i, j, equation.entry((i, j), &context.letters, context.format)?))
-        });
+    /// The lines between a formula and its result: the user's own f or h and, once it is reached, this row's numbers.
+    pub(super) fn steps(&self, equation: &Equation, stage: Stage, context: &Context) -> Markup {
+        let numbers = stage.is_reached().then(|| equation.in_numbers(&context.letters, context.format)).flatten();
+        let style = Style { focusable: stage == Stage::Current, selectable: None };
         html! {
-            .entry aria-live="polite" {
-                @if let Some((equation, i, j, working)) = chosen {
-                    p {
-                        "Entry (" (i + 1) ", " (j + 1) ") of " math { (equation.name(&context.letters).mathml(false)) }
-                        @for (index, [left, right]) in working.factors.iter().enumerate() {
-                            (if index == 0 { " takes" } else { ", and" }) " row " (i + 1) " of " math { (left.mathml(false)) }
-                            " times column " (j + 1) " of " math { (right.mathml(false)) }
-                        }
-                        ":"
-                    }
-                    .terms { (self.line(&working.sum, Style::default())) (self.line(&working.result, Style::default())) }
-                } @else if selectable {
-                    p { "Select an entry of a result to see the sum behind it." }
-                }
-            }
+            @if let Some(line) = equation.in_formulas(&context.letters) { .terms.in-formulas { (self.line(&line, Style::default())) } }
+            @if let Some(line) = numbers { .terms.in-numbers { (self.line(&line, style)) } }
         }
     }
 }

@@ -1,25 +1,18 @@
-//! The plots in their frames, with keys, hover values and zoom.
+//! The plots in their frames, with hover values and zoom.
 
 use maud::{Markup, html};
 
-use super::details::filters::rival_key;
-use super::widgets::{flag, icon};
+use super::legend::{aside_key, key};
+use super::widgets::icon_button;
 use super::{Event, Page, keys, svg};
 use crate::playground::pictures::{Aside, BELLS, SERIES};
 use crate::playground::{Playground, Results, Subject};
 use crate::plot::Point;
-use crate::scenario::{Field, Filter};
-
-pub const BASELINE_NAMES: [&str; 3] = ["Running mean", "Moving average", "Exponential smoothing"];
 
 /// The pointer's place in a plot's own pixels.
 pub fn pixel(state: &Playground, id: &str, event: &Event) -> Point {
     let size = state.screen.size(id, [0.0; 2]);
     [event.at[0] * size[0], event.at[1] * size[1]]
-}
-
-pub fn key(entries: &[(&str, &str)]) -> Markup {
-    html! { ul.key { @for (style, name) in entries { li { span.swatch.(style) {} (name) } } } }
 }
 
 impl Page<'_> {
@@ -39,10 +32,7 @@ impl Page<'_> {
             Subject::all(state.scenario()).into_iter().map(|(_, name)| (name.clone(), name)).collect();
         let zoomable = results.is_some_and(|results| results.subject != Subject::Track);
         let zoom = |name: &str, path: &str, possible: bool, factor: f64| {
-            html! {
-                button.quiet.square type="button" aria-label=(name) title=(name) aria-disabled=(flag(!possible))
-                    data-click=(self.on(move |state, _| state.zoom(factor, None))) { (icon(path)) }
-            }
+            icon_button(name, path, possible, self.on(move |state, _| state.zoom(factor, None)))
         };
         let wheel = self.on(move |state, event| {
             if event.command && zoomable {
@@ -75,48 +65,6 @@ impl Page<'_> {
                 }
             }
         }
-    }
-
-    fn series_key(&self, results: &Results) -> Markup {
-        let (scenario, tuning, sensors) = (&results.scenario, &self.state.tuning, results.plotted_sensors());
-        let track = results.subject == Subject::Track;
-        let names: Vec<String> = sensors
-            .iter()
-            .map(|&sensor| if sensors.len() == 1 { "Reading".into() } else { scenario.sensor_name(sensor) })
-            .collect();
-        let styles = ["dot reading", "dot reading second", "dot reading third"];
-        let mut entries: Vec<(&str, &str)> = styles.into_iter().zip(names.iter().map(String::as_str)).collect();
-        entries.push(("estimate", if track { "Estimate" } else { "Estimate ± 2σ" }));
-        let true_states = if scenario.data.truth.is_empty() { 0 } else { scenario.data.truth.width() };
-        let has_truth = match results.plotted() {
-            0 => results.state < true_states,
-            _ => results.run.system.nonlinear().is_some() && true_states == scenario.model.state_count(),
-        };
-        let has_fixes = !cfg!(feature = "stepping-only")
-            && track
-            && sensors.is_empty()
-            && results.fixes().iter().any(|fix| fix[0].is_finite());
-        let optional = [
-            (has_fixes, "dot reading", "Readings alone"),
-            (track && !scenario.view.landmarks.is_empty(), "gain", "Landmarks"),
-            (has_truth, "dashed truth", "True value"),
-            (results.smoother.is_some(), "smoothed", "Smoothed, using later data"),
-            (
-                tuning.pinned.as_ref().is_some_and(|pinned| pinned.subject == results.subject),
-                "dashed pinned",
-                "Pinned run",
-            ),
-            (!results.run.output.rejected.is_empty() && !track, "cross", "Not used"),
-        ];
-        entries.extend(optional.into_iter().filter(|entry| entry.0).map(|(_, style, name)| (style, name)));
-        entries.extend(results.rivals().map(|(rival, _)| rival_key(rival)));
-        for &baseline in tuning.baselines.iter().filter(|_| !track && !sensors.is_empty()) {
-            entries.push((
-                ["baseline", "dashed baseline", "dotted baseline"][baseline as usize],
-                BASELINE_NAMES[baseline as usize],
-            ));
-        }
-        key(&entries)
     }
 
     fn tooltip(&self, results: &Results, row: usize) -> Markup {
@@ -161,34 +109,6 @@ impl Page<'_> {
                 .above { (key(&entries)) }
                 (self.frame(BELLS, &format!("{description} The calculation has the same numbers.")))
             }
-        }
-    }
-}
-
-/// The key and the description of what stands in for the bells.
-fn aside_key(aside: Aside, filter: Filter) -> (Vec<(&'static str, &'static str)>, &'static str) {
-    let (before, after, sampled) = (("dashed prediction", "In"), ("estimate", "Out"), ("block sampled", "Sampled"));
-    match (aside, filter) {
-        (Aside::Gain, _) => (
-            vec![("dot prediction", "Members"), ("dashed gain", "Gain"), ("dotted reading", "Reading")],
-            "Each member’s state against what it would read. The gain is the slope of a line through them.",
-        ),
-        (Aside::Curve(_), Filter::Extended) => (
-            vec![before, ("dashed gain", "Tangent"), after, sampled],
-            "The function, its tangent, the bell that goes in, and the bell that the tangent makes of it.",
-        ),
-        (Aside::Curve(_), _) => (
-            vec![before, ("dot estimate", "Points"), after, sampled],
-            "The function, the points that stand for the bell, and the bell fitted to them afterwards.",
-        ),
-        (Aside::Plane(field), _) => {
-            let [before, after] = [("dot prediction", "Points in"), ("block", "Points out")];
-            let entries = [(field == Field::A, before), (true, after), (filter != Filter::Ensemble, sampled)];
-            let entries = entries.into_iter().filter_map(|(is_shown, entry)| is_shown.then_some(entry));
-            (
-                entries.collect(),
-                "The points that stand for the bell, and the ellipse fitted to them after the function.",
-            )
         }
     }
 }

@@ -11,17 +11,32 @@ pub fn math(content: Markup) -> Markup {
     html! { math displaystyle="true" { (content) } }
 }
 
+/// Beside a label that already names it, so it is not read out.
 pub fn symbol(symbol: Symbol) -> Markup {
     html! { math aria-hidden="true" { (Math::Symbol(symbol).mathml(false)) } }
 }
 
-fn has_matrix(math: &Math) -> bool {
+/// The rows of the tallest matrix in it, or 0 if it has none.
+fn tallest(math: &Math) -> usize {
     match math {
-        Math::Matrix(_) => true,
-        Math::Row(items) => items.iter().any(has_matrix),
-        Math::Bracketed(inner) | Math::Power(inner, _) => has_matrix(inner),
-        _ => false,
+        Math::Matrix(numbers) => numbers.cells.len(),
+        Math::Row(items) => items.iter().map(tallest).max().unwrap_or(0),
+        Math::Bracketed(inner) | Math::Power(inner, _) => tallest(inner),
+        _ => 0,
     }
+}
+
+/// Which neighbour a part of a line stays with when the line wraps.
+#[derive(PartialEq)]
+enum ClingsTo {
+    Next,
+    Neither,
+    Previous,
+}
+
+/// Not MathML, where Firefox gives a sign on its own no space.
+fn lone_sign(sign: char) -> (ClingsTo, Markup) {
+    (ClingsTo::Next, html! { span.sign { (sign) } })
 }
 
 /// How a line is drawn.
@@ -36,36 +51,46 @@ pub struct Style {
 impl Page<'_> {
     /// The relation, then the terms.
     pub(super) fn line(&self, line: &Line, style: Style) -> Markup {
-        self.flow(Some(line.relation.sign()), &line.math, style)
-    }
-
-    fn flow(&self, relation: Option<char>, whole: &Math, style: Style) -> Markup {
-        let items = if let Math::Row(items) = whole { items.as_slice() } else { std::slice::from_ref(whole) };
-        let sign = |sign: Option<char>| html! { @if let Some(sign) = sign { mo form="infix" { (sign) } } };
-        if !has_matrix(whole) {
+        let relation = line.relation.sign();
+        if tallest(&line.math) == 0 {
+            let items =
+                if let Math::Row(items) = &line.math { items.as_slice() } else { std::slice::from_ref(&line.math) };
             // A line may break before any sign.
             let terms = items.chunk_by(|_, next| !matches!(next, Math::Operator('+' | '−')));
             return html! {
                 @for (index, term) in terms.enumerate() {
-                    (math(html! { (sign(relation.filter(|_| index == 0))) @for item in term { (item.mathml(style.focusable)) } }))
+                    (math(html! { @if index == 0 { mo form="infix" { (relation) } } @for item in term { (item.mathml(style.focusable)) } }))
                 }
             };
         }
+        let mut parts = vec![lone_sign(relation)];
+        self.take_apart(&line.math, style, &mut parts);
         html! {
-            @if relation.is_some() { (math(sign(relation))) }
-            @for item in items {
-                @match item {
-                    Math::Operator(' ') => {}
-                    Math::Matrix(numbers) => (self.matrix(numbers, "", style)),
-                    Math::Power(base, exponent) if has_matrix(base) => {
-                        @if let Math::Matrix(numbers) = &**base { (self.matrix(numbers, exponent, style)) }
-                    }
-                    Math::Bracketed(inner) if has_matrix(inner) => {
-                        span.bracket { "(" } (self.flow(None, inner, style)) span.bracket { ")" }
-                    }
-                    other => (math(other.mathml(style.focusable))),
+            @for term in parts.chunk_by(|part, next| part.0 == ClingsTo::Next || next.0 == ClingsTo::Previous) {
+                @if let [(_, only)] = term { (only) } @else { .term { @for (_, part) in term { (part) } } }
+            }
+        }
+    }
+
+    fn take_apart(&self, whole: &Math, style: Style, parts: &mut Vec<(ClingsTo, Markup)>) {
+        let rows = tallest(whole);
+        let bracket = |side: &str, sign: char| html! { span.bracket.(side) style={ "--rows:" (rows) } { (sign) } };
+        match whole {
+            Math::Operator(' ') => {}
+            Math::Operator(sign) => parts.push(lone_sign(*sign)),
+            Math::Matrix(numbers) => parts.push((ClingsTo::Neither, self.matrix(numbers, "", style))),
+            Math::Row(items) if rows > 0 => items.iter().for_each(|item| self.take_apart(item, style, parts)),
+            Math::Power(base, exponent) if rows > 0 => {
+                if let Math::Matrix(numbers) = &**base {
+                    parts.push((ClingsTo::Neither, self.matrix(numbers, exponent, style)));
                 }
             }
+            Math::Bracketed(inner) if rows > 0 => {
+                parts.push((ClingsTo::Next, bracket("left", '(')));
+                self.take_apart(inner, style, parts);
+                parts.push((ClingsTo::Previous, bracket("right", ')')));
+            }
+            other => parts.push((ClingsTo::Neither, math(other.mathml(style.focusable)))),
         }
     }
 
@@ -89,7 +114,8 @@ impl Page<'_> {
             (style.focusable && style.selectable.is_none() && numbers.quantity != Quantity::Identity).then_some("0");
         html! {
             .matrix.(numbers.quantity.colour()) data-from=(numbers.quantity.key()) {
-                table aria-label=(numbers.label.speech()) tabindex=[stop] data-keydown=[arrows] {
+                // With no headings and no role, it would be taken for mere layout and read as one run of numbers.
+                table role="table" aria-label={ @if exponent == "−1" { "the inverse of " } (numbers.label.speech()) } tabindex=[stop] data-keydown=[arrows] {
                     @for (i, row) in numbers.cells.iter().enumerate() {
                         tr { @for (j, cell) in row.iter().enumerate() {
                             td {
@@ -102,7 +128,7 @@ impl Page<'_> {
                         } }
                     }
                 }
-                @if !exponent.is_empty() { sup { (exponent) } }
+                @if !exponent.is_empty() { sup aria-hidden="true" { (exponent) } }
                 .caption aria-hidden="true" {
                     math { (numbers.label.mathml(false)) }
                     @if numbers.is_cut() { " part of " (numbers.shape.0) "×" (numbers.shape.1) }

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use std::sync::LazyLock;
 
 use super::Page;
-use super::widgets::{flag, icon};
+use super::widgets::{flag, icon, icon_button};
 use crate::jobs::Job;
 use crate::playground::pictures::SERIES;
 use crate::playground::{Dialog, Effect, Menu, Mode, Playground};
@@ -30,10 +30,7 @@ impl Page<'_> {
         let practising = state.practice().is_some();
         let is_free = !state.study.is_fixed && !own.locks("model") && !own.locks("z");
         let history = |name: &str, path: &str, possible: bool, action: fn(&mut Playground)| {
-            html! {
-                button.quiet.square type="button" aria-label=(name) title=(name) aria-disabled=(flag(!possible))
-                    data-click=(self.on(move |state, _| action(state))) { (icon(path)) }
-            }
+            icon_button(name, path, possible, self.on(move |state, _| action(state)))
         };
         html! {
             .header {

@@ -3,22 +3,41 @@
 use super::Event;
 use crate::playground::{Dialog, Move, Playground};
 
-pub const HELP: [(&str, &str); 10] = [
-    ("→  ←", "Next or previous calculation"),
-    ("Shift + →  ←", "Next or previous measurement"),
-    ("Home  End", "The start or the end"),
-    ("P", "Play or pause"),
-    ("Ctrl + Z, Ctrl + Shift + Z", "Undo and redo (⌘ on a Mac)"),
-    ("On the plot: +  −  0", "Zoom in, out, or to everything. Ctrl and the wheel zoom too"),
-    ("On the plot: [  ]", "Pan. Dragging pans too"),
-    ("On the plot: ↑  ↓", "Move the current reading. Dragging it does too"),
-    ("In the table: ↑  ↓", "Go to the row above or below"),
-    ("In a matrix result: arrows", "Spell out another entry"),
+/// By where the focus is: the keys, with spaces between them, and what they do.
+pub const HELP: [(&str, &[(&str, &str)]); 3] = [
+    (
+        "Anywhere but in a box",
+        &[
+            ("→ ←", "Next or previous calculation"),
+            ("Shift+→ Shift+←", "Next or previous measurement"),
+            ("Home End", "The start or the end"),
+            ("P", "Play or pause"),
+            ("Ctrl+Z Ctrl+Y", "Undo and redo (⌘ on a Mac)"),
+            ("?", "This list"),
+        ],
+    ),
+    (
+        "On the plot",
+        &[
+            ("+ − 0", "Zoom in, out, or to everything. Ctrl and the wheel zoom too"),
+            ("[ ]", "Pan. Dragging pans too"),
+            ("↑ ↓", "Move the current reading. Dragging it does too"),
+        ],
+    ),
+    (
+        "In tables and matrices",
+        &[
+            ("↑ ↓", "Go to the row above or below"),
+            ("↑ ↓ → ←", "Spell out another entry of a result"),
+            ("→ ←", "Scroll, where it is too wide to fit"),
+        ],
+    ),
 ];
 
 pub fn stepping(state: &mut Playground, event: &Event) {
     match (event.key.as_str(), event.shift) {
         _ if event.in_field || event.command || state.screen.dialog.is_some() || state.practice().is_some() => return,
+        ("ArrowRight" | "ArrowLeft", _) if event.can_scroll => return,
         ("ArrowRight", false) => state.step(Move::NextCalculation),
         ("ArrowLeft", false) => state.step(Move::PreviousCalculation),
         ("ArrowRight", true) => state.step(Move::NextMeasurement),

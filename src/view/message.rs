@@ -3,9 +3,9 @@
 use maud::{Markup, html};
 
 use super::Page;
-use super::widgets::icon;
+use super::widgets::{CROSS, icon_button};
 use crate::jobs::Job;
-use crate::playground::{Notice, Offer};
+use crate::playground::{Notice, Offer, Playground};
 use crate::scenario::Panel;
 use crate::words::grouped;
 
@@ -32,7 +32,7 @@ impl Page<'_> {
             .filter(|(count, _)| *count >= LONG_REJECTION);
         html! {
             .message.reserved[state.view().shows(Panel::Header)] {
-                @if let Some(progress) = busy.into_iter().find_map(|(job, doing)| self.progress(job, doing)) {
+                @if let Some(progress) = busy.into_iter().filter(|_| !cfg!(feature = "stepping-only")).find_map(|(job, doing)| self.progress(job, doing)) {
                     (progress)
                 } @else if let Some(notice) = notice.filter(|notice| notice.is_error) {
                     (self.notice(notice))
@@ -75,10 +75,16 @@ impl Page<'_> {
         (working.record.row..working.record.row + LOOK_AHEAD).find(determined).filter(|&row| row > 1)
     }
 
-    pub(super) fn notice(&self, notice: &Notice) -> Markup {
+    fn notice(&self, notice: &Notice) -> Markup {
+        let title = &self.state.scenario().title;
         html! {
-            p.notice.wrong[notice.is_error] {
-                (notice.text) " "
+            p.notice.passing.wrong[notice.is_error] {
+                // An example that has just been opened is titled as it will be once the notice has gone.
+                @match notice.text.strip_prefix(&format!("{title}. ")) {
+                    Some(about) => span.about { strong { (title) } " " (about) },
+                    None => (notice.text),
+                }
+                " "
                 @for &offer in &notice.offers {
                     @let label = match offer {
                         Offer::Undo => "Undo",
@@ -89,9 +95,8 @@ impl Page<'_> {
                     };
                     (self.styled_button("link", label, move |state| state.accept(offer)))
                 }
-                button.quiet.square.dismiss type="button" aria-label="Dismiss" data-click=(self.on(|state, _| state.screen.notice = None)) {
-                    (icon("m4 4 8 8M12 4l-8 8"))
-                }
+                @if self.state.screen.selecting { (self.styled_button("link", "Use the stretch in view", Playground::take_noise_from_view)) }
+                (icon_button("Dismiss", CROSS, true, self.on(|state, _| state.screen.notice = None)))
             }
         }
     }

@@ -3,6 +3,7 @@
 //! An element names its handler by number, in an attribute such as `data-click="7"`. The browser code patches the
 //! document to match, and calls handlers back with an [`Event`].
 
+mod board;
 mod cards;
 mod controls;
 mod details;
@@ -11,6 +12,7 @@ mod figures;
 mod formula;
 mod header;
 mod keys;
+mod legend;
 mod message;
 mod settings;
 mod study;
@@ -21,6 +23,7 @@ use maud::{Markup, html};
 use std::cell::{Cell, RefCell};
 
 use crate::error::Error;
+use crate::explain::Letters;
 use crate::playground::{Phase, Playground, Working};
 use crate::plot::Point;
 use crate::scenario::{Panel, Theme};
@@ -36,6 +39,8 @@ pub struct Event {
     pub command: bool,
     /// Whether the focus is in something that has its own use for arrows and letters.
     pub in_field: bool,
+    /// Whether the focus is in a table or an equation that is too wide to fit, where the arrows must scroll.
+    pub can_scroll: bool,
     pub phase: Phase,
     /// Where in the element, from 0 to 1 each way.
     pub at: Point,
@@ -82,6 +87,10 @@ impl Page<'_> {
         handlers.len() - 1
     }
 
+    fn letters(&self) -> Letters {
+        Letters::new(self.state.view(), self.state.scenario().is_scalar())
+    }
+
     fn whole(&self) -> Markup {
         let (view, stale) = (self.state.view(), self.state.mistakes().next().is_some());
         let (player, editor) = (self.state.player(), self.state.editor());
@@ -90,6 +99,15 @@ impl Page<'_> {
         let tall = self.working.as_ref().is_some_and(|working| working.cards.len() > 3 || !working.context.scalar);
         let practice = self.state.practice();
         let shows_results = |panel| view.shows(panel) && practice.is_none();
+        let teaching = player.is_some() || editor.is_some();
+        let has_settings = view.shows(Panel::Settings) && practice.is_none_or(|practice| practice.exercise.is_none());
+        let settings = || {
+            if has_settings {
+                self.settings()
+            } else {
+                html! {}
+            }
+        };
         let theme = match view.theme {
             Theme::Auto => None,
             Theme::Light => Some("light"),
@@ -98,17 +116,21 @@ impl Page<'_> {
         html! {
             #app.app.projector[view.projector] data-theme=[theme] tabindex="-1" data-keydown=(self.on_step(keys::stepping))
                 data-focusin=(self.on_step(|state, _| state.screen.menu = None)) data-focusout=(self.on_step(|state, _| state.end_edit())) {
-                .panels.stale[stale].tall[tall].teaching[player.is_some() || editor.is_some()].writing[editor.is_some()] data-highlight=[highlight] data-beside=[player.map(|_| self.beside_lesson())] {
+                .panels.stale[stale].tall[tall].teaching[teaching].writing[editor.is_some()] data-highlight=[highlight] data-beside=[player.map(|_| self.beside_lesson())] {
                     @if view.shows(Panel::Header) { (self.header()) }
                     @if let Some(editor) = editor { (self.editor(editor)) }
                     @if let Some(player) = player { (self.lesson(player)) }
                     (self.message())
                     @if let Some(practice) = practice { (self.practice(practice)) }
+                    // The keyboard meets the settings where the eye does, and a lesson puts them above the plot.
+                    @if teaching { (settings()) }
                     @if shows_results(Panel::Plot) { (self.series_figure()) }
                     @if shows_results(Panel::Bells) { (self.bells_figure()) }
-                    @if shows_results(Panel::Controls) { (self.controls()) }
-                    @if shows_results(Panel::Cards) { (self.cards()) }
-                    @if view.shows(Panel::Settings) && practice.is_none_or(|practice| practice.exercise.is_none()) { (self.settings()) }
+                    .calculation {
+                        @if shows_results(Panel::Controls) { (self.controls()) }
+                        @if shows_results(Panel::Cards) { (self.cards()) }
+                    }
+                    @if !teaching { (settings()) }
                     @if shows_results(Panel::Details) { (self.details()) }
                 }
                 (self.dialog())

@@ -11,9 +11,22 @@ pub fn flag(on: bool) -> &'static str {
     if on { "true" } else { "false" }
 }
 
+/// Puts an item in a list or takes it out, as its checkbox says.
+pub fn toggle<T: PartialEq>(list: &mut Vec<T>, item: T, on: bool) {
+    list.retain(|other| *other != item);
+    list.extend(on.then_some(item));
+}
+
+pub const CROSS: &str = "m4 4 8 8M12 4l-8 8";
+
 /// A stroke drawing on a 16 by 16 grid.
 pub fn icon(path: &str) -> Markup {
     html! { svg.icon viewBox="0 0 16 16" aria-hidden="true" { path d=(path) {} } }
+}
+
+/// One that can do nothing stays focusable, so that the focus is not lost when it runs out.
+pub fn icon_button(name: &str, path: &str, possible: bool, handler: usize) -> Markup {
+    html! { button.quiet.square type="button" aria-label=(name) title=(name) aria-disabled=(flag(!possible)) data-click=(handler) { (icon(path)) } }
 }
 
 /// A mistake in words, with the part at fault marked in a copy of the text.

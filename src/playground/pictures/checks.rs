@@ -92,7 +92,7 @@ pub fn likelihood(fitted: &Fitted, model: &Model, size: Size) -> Option<Plot> {
 pub fn trials(spreads: &Spreads, results: &Results, size: Size) -> Plot {
     let heights = Extent::of(spreads.actual.iter().chain(&spreads.claimed).flatten().copied()).with(0.0).padded();
     let mut plot = results.timeline.plot(size, results.timeline.whole(), heights, "Error, as a standard deviation");
-    for (style, values) in [("line reading", &spreads.actual), ("line estimate", &spreads.claimed)] {
+    for (style, values) in [("line reading", &spreads.actual), ("line estimate claimed", &spreads.claimed)] {
         let points = spreads
             .rows
             .iter()

@@ -97,13 +97,13 @@ impl<'a> Crossing<'a> {
     }
 
     pub fn state_name(&self) -> String {
-        self.results.scenario.state_name(self.across)
+        self.results.scenario.state_label(self.across)
     }
 
     pub fn output_name(&self, output: usize) -> String {
         let scenario = &self.results.scenario;
         if self.field == Field::A {
-            format!("Next {}", scenario.state_name(output))
+            format!("Next {}", scenario.state_label(output))
         } else {
             scenario.sensor_name(output)
         }

@@ -12,7 +12,7 @@ pub use crossing::Crossing;
 pub use through::Aside;
 pub use track::track_rows;
 
-use super::{Playground, Subject};
+use super::{Playground, Results, Subject};
 use crate::plot::Plot;
 use crate::scenario::Field;
 
@@ -31,6 +31,14 @@ pub const CURVES: [&str; 2] = ["f-curve", "h-curve"];
 pub const PLANES: [&str; 2] = ["f-plane", "h-plane"];
 
 impl Playground {
+    /// The pinned run, if it plots the same thing as `results`.
+    pub fn pinned_beside(&self, results: &Results) -> Option<&Results> {
+        self.tuning
+            .pinned
+            .as_deref()
+            .filter(|pinned| !cfg!(feature = "stepping-only") && pinned.subject == results.subject)
+    }
+
     /// None when there is nothing to draw.
     pub fn picture(&self, id: &str) -> Option<Plot> {
         let results = self.results.as_deref()?;

@@ -76,7 +76,7 @@ pub fn mark_positions(plot: &mut Plot, results: &Results, working: &Working, [a,
         [-1e3, 1e3].map(|along| [centre[0] + distance * x - along * y, centre[1] + distance * y + along * x])
     };
     let indirect = (0..correction.sensors.len()).filter(|&i| model.state_read_by(correction.sensors[i]).is_none());
-    plot.add("line reading position", Shape::Strokes(indirect.map(line).collect()));
+    plot.add("line reading locus", Shape::Strokes(indirect.map(line).collect()));
 }
 
 /// A column of the data, hanging from the top of the plot as rain does on a hydrograph.
@@ -114,7 +114,7 @@ fn landmarks(results: &Results) -> impl Iterator<Item = [usize; 2]> {
 pub fn scenery_extent(results: &Results, axis: usize) -> Extent {
     let sites = Extent::of(results.scenario.view.sites.0.iter().map(|(_, site)| site[axis]));
     let ends = [0, results.rows().saturating_sub(1)].map(|row| results.record(row));
-    let reach = |pair| ends.iter().flatten().map(move |record| Blob::of(&record.posterior, pair).axes[axis].reach(1.0));
+    let reach = |pair| ends.iter().flatten().map(move |record| Blob::of(&record.posterior, pair).reach(axis));
     let start = ends[0].as_ref().filter(|first| first.working.is_some()).map(|first| first.prior.x[axis]);
     landmarks(results).flat_map(reach).fold(sites.union(Extent::of(start)), Extent::union)
 }
@@ -145,7 +145,7 @@ pub fn mark_scenery(plot: &mut Plot, results: &Results, working: &Working) {
                 .any(|name| scenario.model.states.get(pair[0]).is_some_and(|state| state == name))
         };
         let is_seen = record.correction.as_ref().is_some_and(|correction| correction.sensors.iter().any(mentions));
-        plot.add("line reading position", Shape::Line(if is_seen { vec![here, at] } else { Vec::new() }));
+        plot.add("line reading locus", Shape::Line(if is_seen { vec![here, at] } else { Vec::new() }));
         plot.add("curve landmark gain", ellipse(plot, place, spread));
         plot.add("dots landmark truth", spots([plot.at(truth[0], truth[1])].into_iter()));
         plot.add("label", Shape::Label([at[0] + 10.0, at[1] - 8.0], (number + 1).to_string()));

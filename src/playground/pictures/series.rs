@@ -42,7 +42,8 @@ pub fn series(playground: &Playground, results: &Results, working: &Working, siz
     for (&sensor, style) in sensors.iter().zip(SENSOR_STYLES.iter().cycle()) {
         layers.push((style, dots, results.decimated(key("readings", sensor), &data.z.values, sensor, data.z.width())));
     }
-    for (&baseline, &sensor) in playground.tuning.baselines.iter().zip(sensors.first().into_iter().cycle()) {
+    let baselines = playground.tuning.baselines.iter().filter(|_| !cfg!(feature = "stepping-only"));
+    for (&baseline, &sensor) in baselines.zip(sensors.first().into_iter().cycle()) {
         let length = playground.tuning.window();
         let average = || {
             let values = baseline.series(data.z.column(sensor), length);
@@ -51,7 +52,7 @@ pub fn series(playground: &Playground, results: &Results, working: &Working, siz
         let style = ["line baseline", "line baseline second", "line baseline third"][baseline as usize];
         layers.push((style, line, results.remembered(key(style, length), &average)));
     }
-    if let Some(pinned) = playground.tuning.pinned.as_ref().filter(|pinned| pinned.subject == results.subject) {
+    if let Some(pinned) = playground.pinned_beside(results) {
         layers.push(("line pinned", line, pinned.decimated(key("mean", index), &pinned.trace(index).mean, 0, 1)));
     }
     let smoothed = results.smoother.as_ref().map(|smoother| &smoother.output.traces[index]);

@@ -4,9 +4,11 @@ use super::through::rival_style;
 use super::{moment, scenery};
 use crate::explain::Calculation;
 use crate::playground::{Playground, Results, Working};
-use crate::plot::{Extent, Plot, Point, Shape, Size, ellipse};
+use crate::plot::{Blob, Extent, Plot, Point, Shape, Size, ellipse};
 
 const MOST_POINTS: usize = 2000;
+/// How many times larger the frame may grow to hold the first ellipse.
+const START_ROOM: f64 = 3.0;
 
 /// The rows that the track is drawn through.
 pub fn track_rows(rows: usize) -> impl Iterator<Item = usize> + Clone {
@@ -25,10 +27,17 @@ pub fn track(playground: &Playground, results: &Results, working: &Working, size
     let estimate = |row: usize| [0, 1].map(|axis| results.trace(axis).mean[row]);
     let truth = |row| [0, 1].map(|axis| data.truth_at(row, axis));
 
-    let rows = track_rows(results.rows());
+    let (rows, first) = (track_rows(results.rows()), results.record(0));
     let extent = |axis: usize| {
         let path = Extent::of(rows.clone().flat_map(|row| [reading(row)[axis], estimate(row)[axis]]));
-        if is_complete { path.union(scenery::scenery_extent(results, axis)) } else { path }.padded()
+        let whole = if is_complete { path.union(scenery::scenery_extent(results, axis)) } else { path };
+        let start = first
+            .iter()
+            .flat_map(|first| [&first.previous, &first.prior])
+            .map(|start| Blob::of(start, [0, 1]).reach(axis));
+        let with_start = start.fold(whole, Extent::union);
+        // A vague start is left to run off the edge, where holding it would shrink the path to a speck.
+        if with_start.span() <= START_ROOM * whole.span() { with_start } else { whole }.padded()
     };
     let mut plot = Plot::square(size, extent(0), extent(1), [&results.axis_name(0), &results.axis_name(1)]);
     plot.crowded = results.rows() > 300;
@@ -50,7 +59,7 @@ pub fn track(playground: &Playground, results: &Results, working: &Working, size
         plot.add("dots reading", spots(path(&mut reached.clone(), &reading)));
         plot.add("line estimate", Shape::Line(path(&mut reached.clone(), &estimate)));
     }
-    if let Some(pinned) = playground.tuning.pinned.as_ref().filter(|pinned| pinned.subject == results.subject) {
+    if let Some(pinned) = playground.pinned_beside(results) {
         plot.add(
             "line pinned",
             Shape::Line(path(&mut track_rows(pinned.rows()), &|row| [0, 1].map(|axis| pinned.trace(axis).mean[row]))),

@@ -20,7 +20,9 @@ fn tone(diagnosis: &Diagnosis) -> &'static str {
 
 impl Page<'_> {
     fn remedy(&self, diagnosis: &Diagnosis) -> Markup {
-        html! { @if let Some(label) = diagnosis.remedy.as_ref().filter(|_| !self.state.view().locks("model")) { (self.button(label, Playground::apply_remedy)) } }
+        // A remedy may change any part of the model, so one lock on it is enough.
+        let is_free = self.state.view().locked.iter().all(|name| name == "z");
+        html! { @if let Some(label) = diagnosis.remedy.as_ref().filter(|_| is_free) { (self.button(label, Playground::apply_remedy)) } }
     }
 
     /// Beside the model of a loaded file.

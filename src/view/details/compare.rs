@@ -7,7 +7,8 @@ use crate::explain::Format;
 use crate::playground::{Effect, Playground, Results};
 use crate::scenario::Field;
 use crate::view::Page;
-use crate::view::figures::BASELINE_NAMES;
+use crate::view::legend::BASELINE_NAMES;
+use crate::view::widgets::toggle;
 use crate::words::{capitalised, exact};
 
 impl Page<'_> {
@@ -36,10 +37,7 @@ impl Page<'_> {
                 div {
                     p.label { "Simpler averages" }
                     @for baseline in baselines {
-                        (self.checkbox(BASELINE_NAMES[baseline as usize], state.tuning.baselines.contains(&baseline), move |state, on| {
-                            state.tuning.baselines.retain(|&shown| shown != baseline);
-                            state.tuning.baselines.extend(on.then_some(baseline));
-                        }))
+                        (self.checkbox(BASELINE_NAMES[baseline as usize], state.tuning.baselines.contains(&baseline), move |state, on| toggle(&mut state.tuning.baselines, baseline, on)))
                     }
                     (self.select("Over about", &windows, &state.tuning.window(), |state, window| state.tuning.window = Some(window)))
                 }

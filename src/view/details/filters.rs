@@ -7,17 +7,9 @@ use crate::playground::Results;
 use crate::playground::pictures::{CURVES, Crossing, PLANES};
 use crate::scenario::{Field, Rival};
 use crate::view::Page;
-use crate::view::figures::key;
+use crate::view::legend::{key, rival_key};
 
 const FILTERS: [Rival; 3] = [Rival::Extended, Rival::Unscented, Rival::Ensemble];
-
-pub(in crate::view) fn rival_key(rival: Rival) -> (&'static str, &'static str) {
-    (
-        ["dashed rival extended", "dotted rival unscented", "dashed rival ensemble", "dotted rival free"]
-            [rival as usize],
-        rival.name(),
-    )
-}
 
 impl Page<'_> {
     pub(super) fn other_filters(&self, results: &Results) -> Markup {

@@ -6,7 +6,9 @@ use crate::analysis::Fitted;
 use crate::explain::Format;
 use crate::playground::pictures::LIKELIHOOD;
 use crate::playground::{Phase, Playground, Results};
-use crate::view::figures::{key, pixel};
+use crate::view::figures::pixel;
+use crate::view::legend::key;
+use crate::view::widgets::toggle;
 use crate::view::{Event, Page, keys};
 use crate::words::{exact, significant};
 
@@ -20,10 +22,7 @@ impl Page<'_> {
                 (self.styled_button("primary", "Fit the parameters", Playground::fit))
                 @for name in model.parameters.names().filter(|name| !state.view().locks(name)).map(String::from) {
                     @let label = model.fields_using(&name).first().map_or(name.clone(), |field| format!("{name} ({})", field.name()));
-                    (self.checkbox(&label, !state.tuning.held.contains(&name), move |state, on| {
-                        state.tuning.held.retain(|held| *held != name);
-                        state.tuning.held.extend((!on).then(|| name.clone()));
-                    }))
+                    (self.checkbox(&label, !state.tuning.held.contains(&name), move |state, on| toggle(&mut state.tuning.held, name.clone(), !on)))
                 }
             }
             (self.progress(crate::jobs::Job::Fit, "Fitting").unwrap_or_default())
@@ -70,7 +69,7 @@ impl Page<'_> {
                 }
                 @if fitted.surface.is_some() {
                     div {
-                        (key(&[("ring", "Best"), ("dot reading", "Now"), ("block", "Darker is more likely. Click to move there")]))
+                        (key(&[("ring", "Best"), ("dot reading", "Now"), ("block", "Stronger colour is more likely. Select a place to move there")]))
                         .frame.tall id=(LIKELIHOOD) data-measure tabindex="0" role="application" aria-roledescription="plot" data-pointer=(pointed) data-keydown=(keyed)
                             aria-label="The likelihood over two parameters. Arrow keys move them." { (self.drawing(LIKELIHOOD)) }
                     }

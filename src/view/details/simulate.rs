@@ -7,7 +7,7 @@ use crate::playground::pictures::TRIALS;
 use crate::playground::{Dial, Playground};
 use crate::scenario::{Noise, Simulation};
 use crate::view::Page;
-use crate::view::figures::key;
+use crate::view::legend::key;
 use crate::view::widgets::mistake;
 
 impl Page<'_> {
@@ -31,13 +31,15 @@ impl Page<'_> {
                 state.type_dial(&dial, &event.value)
             })
         };
-        let model = state.scenario().clone();
         html! {
             .columns {
                 div {
                     p.label { "The true model" }
                     @for one in Dial::of_model(simulation) { (dial(one)) }
-                    (self.styled_button("link", "Copy the filter’s model", move |state| state.simulate(&|simulation| simulation.model = Simulation::like(&model).model)))
+                    (self.styled_button("link", "Copy the filter’s model", |state| {
+                        let own = Simulation::like(state.scenario()).model;
+                        state.simulate(&|simulation| simulation.model = own.clone());
+                    }))
                 }
                 div {
                     p.label { "The sensor" }
@@ -57,7 +59,7 @@ impl Page<'_> {
             }
             @if let Some(spreads) = &state.tuning.trials {
                 .verdict.unsure #trials-summary { p { (spreads.summary) } }
-                (key(&[("reading", "Actual error"), ("estimate", "Error that the filter claims")]))
+                (key(&[("reading", "Actual error"), ("dashed estimate", "Error that the filter claims")]))
                 (self.frame(TRIALS, "The actual error over many runs, beside the error that the filter claims."))
                 (self.plotted_numbers("The same as numbers", &[("Actual", spreads.actual.clone()), ("Claimed", spreads.claimed.clone())]))
             }

@@ -7,7 +7,7 @@ mod takeaway;
 use maud::{Markup, html};
 
 use super::formula::symbol;
-use super::widgets::{TextBox, icon};
+use super::widgets::{CROSS, TextBox, icon_button};
 use super::{Page, keys};
 use crate::explain::RENAMABLE;
 use crate::playground::Dialog;
@@ -31,7 +31,7 @@ impl Page<'_> {
                 @if let Some((title, body)) = open {
                     .title {
                         h2 #dialog-title { (title) }
-                        button.quiet.square type="button" aria-label="Close" data-click=(close) { (icon("m4 4 8 8M12 4l-8 8")) }
+                        (icon_button("Close", CROSS, true, close))
                     }
                     @if let Some(notice) = screen.notice.as_ref().filter(|notice| notice.is_error) { p.mistake role="alert" { (notice.text) } }
                     (body)
@@ -63,5 +63,14 @@ impl Page<'_> {
 }
 
 fn shortcuts() -> Markup {
-    html! { table.shortcuts { @for (keys, effect) in keys::HELP { tr { th scope="row" { kbd { (keys) } } td { (effect) } } } } }
+    html! {
+        @for (place, shortcuts) in keys::HELP {
+            table.shortcuts {
+                caption.label { (place) }
+                @for (keys, effect) in shortcuts {
+                    tr { th scope="row" { @for key in keys.split(' ') { kbd { (key) } " " } } td { (effect) } }
+                }
+            }
+        }
+    }
 }

@@ -6,6 +6,7 @@ use crate::playground::{Dialog, Playground};
 use crate::scenario::{Field, Panel, View};
 use crate::view::Page;
 use crate::view::header::THEMES;
+use crate::view::widgets::toggle;
 use crate::words::{capitalised, grouped};
 
 /// Characters that mail and chat programs can be trusted with.
@@ -20,11 +21,6 @@ const PANELS: [(Panel, &str); 7] = [
     (Panel::Cards, "Calculation"),
     (Panel::Details, "Table and tabs"),
 ];
-
-fn toggle<T: PartialEq>(list: &mut Vec<T>, item: T, on: bool) {
-    list.retain(|other| *other != item);
-    list.extend(on.then_some(item));
-}
 
 fn change(state: &mut Playground, change: &dyn Fn(&mut View)) {
     state.change_embed(&|embed| change(&mut embed.view));

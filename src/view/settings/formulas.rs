@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use crate::playground::Playground;
 use crate::scenario::{Cell, Ensemble, Field, Filter, Rule, Unscented};
 use crate::view::Page;
-use crate::view::widgets::{TextBox, mistake};
+use crate::view::widgets::mistake;
 use crate::words::exact;
 
 /// With more formulas than this, they wait behind "More".
@@ -78,11 +78,10 @@ impl Page<'_> {
                         @let of = if rule == Rule::H { scenario.sensor_name(index) } else { scenario.state_name(index) };
                         @let wrong = error.filter(|_| at_fault.is_none_or(|at| at == index)).map(|_| path);
                         span aria-hidden="true" { (of) }
-                        (self.text_box(
-                            TextBox { id: &format!("{path}.{index}"), name: &format!("{each} {of}"), text: &text(index), wrong, locked: self.state.view().locks(rule.key()) },
-                            self.on(move |state, event| state.type_formula(rule, index, &event.value)),
-                            None,
-                        ))
+                        // A text area, so that a long formula wraps.
+                        textarea id={ (path) "." (index) } rows="1" aria-label={ (each) " " (of) } readonly[self.state.view().locks(rule.key())]
+                            autocapitalize="off" spellcheck="false" aria-invalid=[wrong.map(|_| "true")] aria-describedby=[wrong.map(|id| format!("{id}-mistake"))]
+                            data-input=(self.on(move |state, event| state.type_formula(rule, index, &event.value.replace('\n', " ")))) { (text(index)) }
                     }
                 }
                 (mistake(path, error, &at_fault.map(text).unwrap_or_default()))

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use crate::explain::{Format, Letters, Quantity};
+use crate::explain::{Format, Quantity};
 use crate::playground::{Playground, Slider};
 use crate::scenario::{Cell, Field};
 use crate::view::Page;
@@ -34,10 +34,6 @@ impl Slot {
 }
 
 impl Page<'_> {
-    pub(in crate::view) fn letters(&self) -> Letters {
-        Letters::new(self.state.view(), self.state.scenario().is_scalar())
-    }
-
     pub(super) fn field_label(&self, field: Field, text: &str) -> Markup {
         let quantity = Quantity::Model(field);
         html! { span.label.(quantity.colour()) { (capitalised(text)) " " (symbol(self.letters().symbol(quantity))) } }

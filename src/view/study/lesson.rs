@@ -6,6 +6,7 @@ use crate::lesson::{COURSE, Source, Text, title_of};
 use crate::playground::{Dialog, Player};
 use crate::scenario::Panel;
 use crate::view::Page;
+use crate::view::widgets::icon_button;
 
 impl Page<'_> {
     pub(in crate::view) fn lesson(&self, player: &Player) -> Markup {
@@ -15,7 +16,7 @@ impl Page<'_> {
                 .title {
                     h2 #lesson-title { (player.lesson.title) }
                     @if self.state.editor().is_none() {
-                        (self.icon_button("Share, print or edit this lesson", "M3 8h.5M7.75 8h.5M12.5 8h.5", |state| state.open(Dialog::Lesson)))
+                        (icon_button("Share, print or edit this lesson", "M3 8h.5M7.75 8h.5M12.5 8h.5", true, self.on(|state, _| state.open(Dialog::Lesson))))
                         (self.leave_button("Close the lesson"))
                     }
                 }

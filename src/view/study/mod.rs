@@ -12,12 +12,11 @@ mod verdict;
 use maud::{Markup, html};
 
 use super::Page;
-use super::widgets::icon;
+use super::widgets::{CROSS, icon, icon_button};
 use crate::lesson::{COURSE, STARTER, Source, title_of};
 use crate::playground::Playground;
 
 const TICK: &str = "m3 8.5 3.5 3.5L13 4.5";
-const CROSS: &str = "m4 4 8 8M12 4l-8 8";
 
 /// How an answer went, in a sign and a colour. The words inside say it too.
 fn feedback(right: bool, words: Markup) -> Markup {
@@ -44,11 +43,7 @@ impl Page<'_> {
 
     /// A course page that opened this has nothing behind it to go back to.
     fn leave_button(&self, name: &str) -> Markup {
-        html! { @if !self.state.study.is_fixed { (self.icon_button(name, CROSS, Playground::leave_study)) } }
-    }
-
-    fn icon_button(&self, name: &str, path: &str, action: fn(&mut Playground)) -> Markup {
-        html! { button.quiet.square type="button" aria-label=(name) title=(name) data-click=(self.on(move |state, _| action(state))) { (icon(path)) } }
+        html! { @if !self.state.study.is_fixed { (icon_button(name, CROSS, true, self.on(|state, _| state.leave_study()))) } }
     }
 
     /// Runs `action` when Enter is pressed in a box inside.
