@@ -4,9 +4,10 @@ import { assertAccessible } from "./axe.js";
 import { inEachBrowser, serve } from "./harness.js";
 
 const site = await serve();
+const SCREENS = [["Light", { width: 1366, height: 768 }], ["Dark", { width: 375, height: 667 }]];
 
 inEachBrowser("access", ({ open, name }) => {
-  for (const [theme, size] of [["Light", { width: 1366, height: 768 }], ["Dark", { width: 375, height: 667 }]]) {
+  for (const [theme, size] of SCREENS) {
     test(`axe-core finds nothing in any panel or dialog: ${theme}, ${size.width} px`, async (t) => {
       const playground = await open(t, site.url, size);
       const check = async (where) => {
@@ -22,7 +23,12 @@ inEachBrowser("access", ({ open, name }) => {
       await check("the first screen");
       await playground.press("View");
       await playground.choose("Theme", theme);
-      await check("a menu");
+      await check("the View menu");
+      await after(["Examples"], ".items");
+      await after(["Export"], ".items");
+      await after(["Python program…"], "#copy");
+      await after(["Close", "View", "Projector: large type"], ".projector");
+      await playground.press("Projector: large type");
       await after(["Rename symbols…"], ".renames");
       await after(["Close", "View", "Keyboard shortcuts…"], ".shortcuts");
       await after(["Close", "Share"], "#copy");
@@ -34,14 +40,51 @@ inEachBrowser("access", ({ open, name }) => {
 
       await playground.example("A car in the plane");
       await after(["Next measurement", "More states and options…", "Table"], ".board .matrix");
+      await (await playground.find(".result button")).click();
+      await after([], ".entry .terms");
       await after(["Is it working?"], "#verdict");
       await after(["Fit", "Fit the parameters"], "#likelihood svg");
       await after(["Smooth and compare", "Smooth, using later data", "Pin this run", "Step through the backward pass"], ".badge");
       await after(["Simulate", "Simulate readings", "Run it many times"], "#trials svg");
       await playground.drop("dates.csv", "date,level,note\n01/02/2024,3.1,a\n03/04/2024,3.4,b\n04/07/2024,2.9,c\n");
       await after([], "dialog .preview");
+      await after(["Done"], "#short-verdict");
+      await playground.example("Satellite navigation");
+      await after(["Next measurement"], ".board > .label");
     });
   }
+
+  test("axe-core finds nothing in any step of any lesson", { skip: name === "firefox" && "the markup is the same" }, async (t) => {
+    const playground = await open(t, site.url);
+    const { tab } = playground;
+    await playground.press("Lessons");
+    await playground.find(".items");
+    const titles = (await playground.texts(".items > button")).filter((title) => title !== "Write a lesson");
+    assert.equal(titles.length, 13);
+    for (const [index, title] of titles.entries()) {
+      // Lessons share their parts, so each takes one of the two screens.
+      const [theme, size] = SCREENS[index % 2];
+      await tab.setViewport(size);
+      await tab.emulateMediaFeatures([{ name: "prefers-color-scheme", value: theme.toLowerCase() }]);
+      await playground.press(title);
+      for (let step = 1; step <= (await playground.texts(".pips button")).length; step++) {
+        await (await playground.find(`.pips button:nth-child(${step})`)).click();
+        await playground.drawn();
+        await assertAccessible(playground, `${title}, step ${step}`);
+      }
+      await playground.press("Lessons");
+    }
+  });
+
+  test("a matrix is a named table, and each symbol is read with its name", { skip: name === "firefox" && "its driver has no accessibility tree" }, async (t) => {
+    const playground = await open(t, site.url);
+    await playground.example("A car in the plane");
+    await playground.press("Next calculation", 3);
+    const { nodes } = await (await playground.tab.createCDPSession()).send("Accessibility.getFullAXTree");
+    const tables = nodes.filter(({ role }) => role?.value === "table").map(({ name }) => name.value);
+    for (const label of ["measurement model transposed", "the inverse of error in innovation", "gain"]) assert.ok(tables.includes(label), label);
+    assert.equal((await playground.texts(".glossary math:not([aria-hidden])"))[0], "Kk");
+  });
 
   test("the contract's names are in the accessibility tree", { skip: name === "firefox" && "its driver does not search shadow roots" }, async (t) => {
     const { tab } = await open(t, site.url);

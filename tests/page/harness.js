@@ -66,13 +66,13 @@ export function inEachBrowser(title, declare) {
       after(() => browser.close());
 
       /** A tab with storage of its own, closed with the test. Any uncaught error in it fails the test. */
-      async function newTab(test, { width = 1366, height = 768 } = {}) {
+      async function newTab(test, { width = 1366, height = 768, hasTouch = false } = {}) {
         const context = await browser.createBrowserContext();
         const tab = await context.newPage();
         const errors = [];
         tab.on("pageerror", (error) => errors.push(error));
         tab.setDefaultTimeout(20_000);
-        await tab.setViewport({ width, height });
+        await tab.setViewport({ width, height, hasTouch });
         test.after(async () => {
           await context.close();
           if (errors.length > 0) throw errors[0];
