@@ -12,7 +12,7 @@ pub const HELP: [(&str, &[(&str, &str)]); 3] = [
             ("Shift+→ Shift+←", "Next or previous measurement"),
             ("Home End", "The start or the end"),
             ("P", "Play or pause"),
-            ("Ctrl+Z Ctrl+Y", "Undo and redo (⌘ on a Mac)"),
+            ("Ctrl+Z Ctrl+Shift+Z", "Undo and redo (⌘ on a Mac)"),
             ("?", "This list"),
         ],
     ),

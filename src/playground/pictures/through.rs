@@ -191,7 +191,7 @@ fn gain(results: &Results, record: &Record, size: Size) -> Option<Plot> {
     let y = Extent::of(members.iter().map(|member| member[1])).with(on_line(reading)).padded();
     let mut plot = Plot::new(size, x, Some(y), [&crossing.output_name(sensor), &results.scenario.state_label(state)]);
     plot.add("dots prediction members", spots(members.iter().map(|&[x, y]| plot.at(x, y))));
-    plot.add("line reading position", plot.upright(reading));
+    plot.add("line reading locus", plot.upright(reading));
     plot.add("line tangent gain", Shape::Line(vec![plot.at(x.0, on_line(x.0)), plot.at(x.1, on_line(x.1))]));
     plot.add("point gain", Shape::Marker(plot.at(reading, on_line(reading))));
     Some(plot)

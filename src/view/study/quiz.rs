@@ -8,7 +8,6 @@ use crate::explain::{Context, Format, Term};
 use crate::playground::{Hint, Playground, Practice, Quiz};
 use crate::practice::{Item, Mark, Verdict};
 use crate::view::Page;
-use crate::view::formula::math;
 use crate::view::widgets::TextBox;
 use crate::words::{capitalised, count, grouped};
 
@@ -44,7 +43,7 @@ impl Page<'_> {
         let next_hint = ["Hint: the formula", "Hint: the numbers", "Show the result"][quiz.hint as usize];
         html! {
             .answer data-keydown=(self.on_enter(Playground::submit_result)) {
-                .terms { (self.name_of(&mark.exact, context)) (math(html! { mo form="infix" { "=" } })) }
+                .terms { (self.name_of(&mark.exact, context)) span.sign { "=" } }
                 (self.boxes(quiz, &mark.exact))
                 (self.styled_button("primary", "Check", Playground::submit_result))
                 (self.styled_button("link", next_hint, Playground::next_hint))
