@@ -43,7 +43,7 @@ export class Keyboard {
   async press(name) {
     const control = await this.playground.control(name);
     await this.reach(control);
-    if (await control.evaluate(({ role }) => role !== "tab")) return this.keys.press("Space");
+    if (await control.evaluate(({ role }) => role !== "tab")) return this.keys.press(" ");
     await this.playground.until(async () => (await control.evaluate((tab) => tab.ariaSelected === "true")) || this.keys.press("ArrowRight"), name);
   }
 
