@@ -22,7 +22,7 @@ lint:
 	cargo clippy --locked --workspace --target wasm32-unknown-unknown -- -D warnings
 	cargo clippy --locked -p kalman-api --tests --target wasm32-unknown-unknown -- -D warnings
 	cargo fmt --manifest-path fuzz/Cargo.toml --check
-	cargo clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target --no-default-features -- -D warnings
+	cargo clippy --manifest-path fuzz/Cargo.toml --target-dir target --no-default-features -- -D warnings
 	eslint --max-warnings 0 .
 
 # The type check comes after the build, which writes the declarations that it reads.

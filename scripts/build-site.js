@@ -2,15 +2,22 @@
 import { build, transform } from "esbuild";
 import { execFileSync } from "node:child_process";
 import { copyFile, mkdir, readdir, readFile, writeFile } from "node:fs/promises";
+import { basename, join } from "node:path";
 
-const common = { bundle: true, minify: true, format: "esm", target: "es2022", logLevel: "warning" };
+/** Each module takes its own copy of the bindings' few lines of JavaScript. Shared, they would be a second chunk.js. */
+const ownSnippets = {
+  name: "snippets",
+  /** @param {import("esbuild").PluginBuild} build */
+  setup: (build) => build.onResolve({ filter: /^\.\/snippets\// }, ({ path, resolveDir, importer }) => ({ path: join(resolveDir, path), suffix: `?${basename(importer)}` })),
+};
+const common = { bundle: true, minify: true, format: "esm", target: "es2022", logLevel: "warning", plugins: [ownSnippets] };
 /** @param {string} file */
 const withAssets = (file) => ({
   name: "assets",
   /** @param {import("esbuild").PluginBuild} build */
   setup: (build) => build.onResolve({ filter: /^#assets$/ }, () => ({ path: `${process.cwd()}/www/element/${file}` })),
 });
-const inline = { ...common, plugins: [withAssets("assets-inline.js")], loader: { ".wasm": "binary", ".woff2": "binary", ".css": "text" } };
+const inline = { ...common, plugins: [ownSnippets, withAssets("assets-inline.js")], loader: { ".wasm": "binary", ".woff2": "binary", ".css": "text" } };
 
 await mkdir("dist", { recursive: true });
 const sheets = (await readdir("www/styles")).sort().map((name) => readFile(`www/styles/${name}`, "utf8"));
