@@ -8,6 +8,9 @@ use super::{EDGE, Pace};
 
 /// Values along each side of a surface.
 const SIDE: usize = 25;
+/// Each costs a whole run, so above `MANY` readings there are fewer.
+const COARSE_SIDE: usize = 11;
+const MANY: usize = 50_000;
 /// A surface reaches at least this far each way from the best point.
 const MARGIN: f64 = 1.5 * LN_10;
 
@@ -82,13 +85,13 @@ impl Likelihood {
 
     /// Over two variances, each given with its name. It takes in `lifted` and the scenario's own values.
     pub async fn surface(&mut self, best: &Point, lifted: &Point, axes: [(usize, &String); 2], pace: &Pace) -> Surface {
-        let start = self.start();
+        let (start, side) = (self.start(), if self.readings > MANY { COARSE_SIDE } else { SIDE });
         let [xs, ys] = axes.map(|(index, _)| {
             let (centre, start) = (lifted.at[index], start[index]);
             let own = Some(best.at[index]).filter(|at| at.is_finite()).unwrap_or(centre);
             let low = (centre - MARGIN).min(start.min(own) - MARGIN / 3.0).max(-LOG_LIMIT);
             let high = (centre + MARGIN).max(start + MARGIN / 3.0).min(LOG_LIMIT);
-            (0..SIDE).map(|step| low + (high - low) * step as f64 / (SIDE - 1) as f64).collect::<Vec<f64>>()
+            (0..side).map(|step| low + (high - low) * step as f64 / (side - 1) as f64).collect::<Vec<f64>>()
         });
         let mut drop = Vec::new();
         for (y, x) in ys.iter().flat_map(|&y| xs.iter().map(move |&x| (y, x))) {
@@ -96,7 +99,7 @@ impl Likelihood {
             (at[axes[0].0], at[axes[1].0]) = (x, y);
             let below = best.score - self.visit(at).await.score;
             drop.push(below.is_finite().then_some(below.max(0.0)));
-            pace.reach(drop.len() as f64 / (SIDE * SIDE) as f64);
+            pace.reach(drop.len() as f64 / (side * side) as f64);
         }
         let [xs, ys] = [xs, ys].map(|places| places.into_iter().map(f64::exp).collect());
         Surface { across: axes[0].1.clone(), up: axes[1].1.clone(), xs, ys, drop }

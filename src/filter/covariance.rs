@@ -37,13 +37,16 @@ impl Parts {
     pub fn split(&mut self, matrix: &DMatrix<f64>, used: impl Iterator<Item = usize>) -> Result<(), Flaw> {
         self.order.clear();
         self.order.extend(used);
-        self.check_entries(matrix)?;
-        let Parts { order, weights, columns, rest, size } = self;
         let n = matrix.nrows();
-        *size = n;
-        weights.clear();
-        columns.clear();
-        columns.resize(n * order.len(), 0.0);
+        self.size = n;
+        self.weights.clear();
+        self.columns.clear();
+        self.columns.resize(n * self.order.len(), 0.0);
+        if self.split_if_independent(matrix.as_slice()) {
+            return Ok(());
+        }
+        self.check_entries(matrix)?;
+        let Parts { order, weights, columns, rest, .. } = self;
         rest.clear();
         rest.extend_from_slice(matrix.as_slice());
 
@@ -80,6 +83,24 @@ impl Parts {
             }
         }
         Ok(())
+    }
+
+    /// The usual case, which a model with uneven time meets in every row.
+    #[inline(always)]
+    fn split_if_independent(&mut self, entries: &[f64]) -> bool {
+        let Parts { order, weights, columns, size: n, .. } = self;
+        let fits =
+            |i: usize, j: usize, entry: f64| if i == j { entry > 0.0 && entry.is_finite() } else { entry == 0.0 };
+        if cfg!(feature = "stepping-only")
+            || !order.iter().all(|&j| order.iter().all(|&i| fits(i, j, entries[j * *n + i])))
+        {
+            return false;
+        }
+        for (k, &i) in order.iter().enumerate() {
+            weights.push(entries[i * *n + i]);
+            columns[k * *n + i] = 1.0;
+        }
+        true
     }
 
     fn check_entries(&self, matrix: &DMatrix<f64>) -> Result<(), Flaw> {

@@ -15,6 +15,17 @@ fn load(playground: &mut Playground, file: &str) {
 }
 
 #[test]
+fn a_fit_leaves_a_locked_matrix_alone() {
+    let mut scenario = kalman_playground::scenario::example("nile").unwrap();
+    (*scenario.model.grid_mut(Field::R), scenario.view.locked) = (Grid::diagonal(1, 1, 9000.0), vec!["R".into()]);
+    let mut playground = Playground::new(scenario);
+    playground.fit();
+    settle(&mut playground, "");
+    assert!(playground.fitted().is_some());
+    assert_eq!(playground.scenario().system().unwrap().matrices.r[0], 9000.0);
+}
+
+#[test]
 fn a_typo_keeps_the_text_and_the_last_good_result() {
     let mut playground = open("temperature");
     type_readings(&mut playground, "75 7o 70");
