@@ -12,7 +12,7 @@ use nalgebra::Dyn;
 use wide::f64x2;
 
 use crate::factor::Factor;
-use crate::size::dot;
+use crate::size::{dot, multiply};
 
 /// A difference this much smaller than its terms is an exact zero that rounding has blurred.
 const CANCELLED: f64 = 1e-11;
@@ -56,7 +56,8 @@ impl Triangle {
 
     /// Takes in the reading h with the variance r, by Givens rotations without square roots (Gentleman).
     /// Each leaves the weighted mean of two readings, and carries their difference on to the next unknown.
-    fn absorb(&mut self, h: &mut [f64], mut r: f64, turns: &mut Vec<Turn>) {
+    #[inline(never)]
+    fn absorb<const EXACT: bool>(&mut self, h: &mut [f64], mut r: f64, turns: &mut Vec<Turn>) {
         let size = h.len();
         for (old, (row, variance)) in self.rows.chunks_exact_mut(size).zip(&mut self.variances).enumerate() {
             let entry = h[old];
@@ -74,7 +75,7 @@ impl Triangle {
             let from = old + 1 - (size - old - 1) % 2;
             for (row, h) in row[from..].as_chunks_mut().0.iter_mut().zip(h[from..].as_chunks_mut().0) {
                 let (old, new) = (f64x2::from_array(*row), f64x2::from_array(*h));
-                (*row, *h) = (exact_sum(old * kept, new * taken), exact_sum(new, old * -entry));
+                (*row, *h) = (sum::<EXACT>(old * kept, new * taken), sum::<EXACT>(new, old * -entry));
             }
             (row[old], h[old]) = (1.0, 0.0);
             turns.push(Turn { old, entry, kept, taken });
@@ -93,11 +94,11 @@ impl Triangle {
     }
 }
 
-/// a + b. A rounded zero would pass for information about a state that no reading reaches.
+/// a + b, keeping exact zeros `EXACT`. A rounded one would pass for information about a state that no reading reaches.
 #[inline(always)]
-fn exact_sum(a: f64x2, b: f64x2) -> [f64; 2] {
+fn sum<const EXACT: bool>(a: f64x2, b: f64x2) -> [f64; 2] {
     let sum = a + b;
-    (sum & sum.abs().simd_ge(b.abs() * CANCELLED)).to_array()
+    if EXACT { sum & sum.abs().simd_ge(b.abs() * CANCELLED) } else { sum }.to_array()
 }
 
 pub struct Evidence {
@@ -142,7 +143,19 @@ impl Evidence {
     }
 
     /// The half of a step back that needs no reading. Each of `sensors` is a row of H and then its variance.
-    pub fn move_rows(&mut self, sensors: &[f64]) {
+    pub fn move_rows(&mut self, sensors: &[f64], same_motion: bool) {
+        // If this motion has just left a reading for every state, it will again. Only perfect readings then need zeros.
+        let n = self.noise.len();
+        let mut variances = self.later.variances.iter().chain(sensors.iter().skip(n).step_by(n + 1));
+        if same_motion && variances.all(|&r| r > 0.0 && r.is_finite()) {
+            self.move_rows_keeping::<false>(sensors)
+        } else {
+            self.move_rows_keeping::<true>(sensors)
+        }
+    }
+
+    #[inline(never)]
+    fn move_rows_keeping<const EXACT: bool>(&mut self, sensors: &[f64]) {
         let Evidence { later, own, wide, moves, noise, row, turns, ends } = self;
         let n = noise.len();
         turns.clear();
@@ -151,7 +164,7 @@ impl Evidence {
         own.variances.copy_from_slice(&later.variances);
         for sensor in sensors.chunks_exact(n + 1) {
             row[..n].copy_from_slice(&sensor[..n]);
-            own.absorb(&mut row[..n], sensor[n], turns);
+            own.absorb::<EXACT>(&mut row[..n], sensor[n], turns);
             ends.push(turns.len());
         }
 
@@ -160,13 +173,17 @@ impl Evidence {
         wide.variances[..n].copy_from_slice(noise);
         wide.variances[n..].fill(f64::INFINITY);
         for (first, h, r) in own.readings() {
-            row.fill(0.0);
-            for (&h, moved) in h.iter().zip(moves.chunks_exact(2 * n)).skip(first) {
-                for (sum, &entry) in row.as_chunks_mut().0.iter_mut().zip(moved.as_chunks().0) {
-                    *sum = exact_sum(f64x2::from_array(*sum), f64x2::from_array(entry) * h);
+            if EXACT {
+                row.fill(0.0);
+                for (&h, moved) in h.iter().zip(moves.chunks_exact(2 * n)).skip(first) {
+                    for (total, &entry) in row.as_chunks_mut().0.iter_mut().zip(moved.as_chunks().0) {
+                        *total = sum::<EXACT>(f64x2::from_array(*total), f64x2::from_array(entry) * h);
+                    }
                 }
+            } else {
+                multiply(row, &moves[first * 2 * n..], &h[first..]);
             }
-            wide.absorb(row, r, turns);
+            wide.absorb::<EXACT>(row, r, turns);
             ends.push(turns.len());
         }
         // The readings that still take in w are spent on it.

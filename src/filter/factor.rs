@@ -208,7 +208,9 @@ impl<N: Size> Factor<N> {
         let (h, gain) = (&h.as_slice()[..n], &mut gain.as_mut_slice()[..n]);
         gain.fill(0.0);
         let mut s = r;
-        for (j, (column, d)) in columns_mut::<N, f64>(&mut self.u).zip(self.d.as_mut_slice()).enumerate() {
+        // The columns before the first state that is read have nothing in its row.
+        let first = if r > 0.0 && n > 6 { h.iter().take_while(|&&h| h == 0.0).count() } else { 0 };
+        for (j, (column, d)) in columns_mut::<N, f64>(&mut self.u).zip(self.d.as_mut_slice()).enumerate().skip(first) {
             // Below the diagonal there are only zeros, except in P∞, which meets only perfect readings.
             // Skipping them pays only in a large matrix. The length is kept even, so that sums keep their order.
             let length = if r > 0.0 && n > 6 { n.min((j | 1) + 1) } else { n };

@@ -67,6 +67,8 @@ impl Smoother {
         (self.checkpoints.len() - 1) as f64 / self.blocks.max(1) as f64
     }
 
+    // A running function is never swapped for its optimised version, so this must not join the loop that calls it.
+    #[inline(never)]
     pub fn advance(&mut self, run: &Run) {
         let block = self.blocks.checked_sub(self.checkpoints.len());
         let Some(mut pass) = block.and_then(|block| self.pass(run, block)) else { return };
@@ -171,6 +173,7 @@ struct Pass {
 
 impl Pass {
     /// Smooths one more row and returns its index.
+    #[inline(never)]
     fn step_back(&mut self, run: &Run) -> Option<usize> {
         let (stage, n) = (self.trail.stages.pop()?, self.variances.len());
         let start = self.trail.values.len() - 2 * n - stage.sensors.len() / (n + 1);
@@ -194,7 +197,7 @@ impl Pass {
                     self.evidence.load_motion(stage.transition.a.as_slice(), q);
                 }
                 if !self.settling.settled {
-                    self.evidence.move_rows(&stage.sensors);
+                    self.evidence.move_rows(&stage.sensors, same_motion);
                     self.evidence.later.write_information(&mut self.information);
                     self.settling.watch(&self.information);
                 }

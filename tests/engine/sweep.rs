@@ -14,7 +14,7 @@ const ROUNDING: f64 = 1e-12;
 const SENSITIVITY: f64 = 1e3;
 
 /// The misses among the first 10,000 seeds, which docs/mathematics.md describes.
-const SHORT_OF_DIGITS: [u64; 8] = [488, 1375, 1435, 1632, 1782, 2615, 4520, 7323];
+const SHORT_OF_DIGITS: [u64; 7] = [488, 1375, 1435, 1632, 1782, 2615, 7323];
 const CALLED_UNDETERMINED: [u64; 7] = [2724, 3125, 4811, 4955, 8203, 8316, 9531];
 const REFUSED_LATE: [u64; 2] = [8688, 9476];
 
