@@ -7,7 +7,6 @@
 mod covariance;
 mod draws;
 mod estimate;
-mod evidence;
 mod factor;
 mod gate;
 mod nonlinear;

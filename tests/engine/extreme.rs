@@ -96,6 +96,16 @@ impl Extreme {
         if dice.below(2) == 0 { model.in_other_units(dice) } else { model }
     }
 
+    /// With even time, a gap of a third of the rows, and nothing drawn from Q.
+    pub fn long_and_noiseless(seed: u64, rows: usize) -> Extreme {
+        let mut model = Extreme::new(seed);
+        (model.z, model.times) = (Matrix::zeros(model.h.nrows(), rows), Vec::new());
+        model.q_root.fill(0.0);
+        model.draw_readings(&mut Dice(seed));
+        model.z.columns_mut(rows / 3, rows / 3).fill(f64::NAN);
+        model
+    }
+
     pub fn dt(&self, row: usize) -> f64 {
         step_into(&self.times, row)
     }

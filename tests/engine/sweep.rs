@@ -1,6 +1,7 @@
 //! Extreme models against the exact reference. `MODELS=10000` runs that many, in place of the quick sample.
 
 use kalman_playground::filter::{Keep, Output, Smoother};
+use kalman_playground::scenario::Start;
 
 use crate::exact::{Columns, Exact, solve};
 use crate::extreme::Extreme;
@@ -42,9 +43,8 @@ fn compare(found: &Output, [expected, nudged, predicted]: [&Columns; 3], n: usiz
 }
 
 /// Returns whether the model has an answer.
-fn try_model(seed: u64) -> Result<bool, String> {
-    let model = Extreme::new(seed);
-    let (run, exact) = match (model.scenario().run(), solve(&model)) {
+fn try_model(model: &Extreme, seed: u64) -> Result<bool, String> {
+    let (run, exact) = match (model.scenario().run(), solve(model)) {
         (Ok(run), Ok(exact)) => (run, exact),
         (Err(error), Err(row)) if error.row == Some(row) && error.message.contains("0/0") => return Ok(false),
         (Err(error), _) => return Err(error.message),
@@ -67,7 +67,7 @@ fn extreme_models_give_the_right_answer_or_name_the_cause() {
     let known = [&SHORT_OF_DIGITS[..], &CALLED_UNDETERMINED, &REFUSED_LATE].concat();
     let (mut answered, mut refused, mut new_misses) = (0, 0, Vec::new());
     for seed in 0..count {
-        match try_model(seed) {
+        match try_model(&Extreme::new(seed), seed) {
             Ok(true) => answered += 1,
             Ok(false) => refused += 1,
             Err(miss) if known.contains(&seed) => println!("seed {seed}: {miss}"),
@@ -77,4 +77,19 @@ fn extreme_models_give_the_right_answer_or_name_the_cause() {
     println!("Of {count} models, {answered} were answered rightly and {refused} refused rightly.");
     assert_eq!(new_misses, [""; 0]);
     assert!(answered > refused && refused > 0);
+}
+
+#[test]
+fn a_long_run_without_process_noise_is_right_after_its_variances_underflow() {
+    let models = (20..36).map(|seed| (seed, Extreme::long_and_noiseless(seed, 4500)));
+    let is_plain = |model: &Extreme| {
+        let is_noisy = (&model.r_root * model.r_root.transpose()).cholesky().is_some();
+        model.x0.len() <= 3
+            && model.start != Start::Unknown
+            && is_noisy
+            && model.z.iter().all(|z| z.is_nan() || z.abs() < 1e20)
+    };
+    let plain = models.filter(|(_, model)| is_plain(model));
+    let outcomes: Vec<_> = plain.map(|(seed, model)| try_model(&model, seed)).collect();
+    assert!(outcomes.len() > 2 && outcomes.iter().all(|outcome| *outcome == Ok(true)), "{outcomes:?}");
 }

@@ -7,21 +7,21 @@
 //! Where Q is small and A shrinks the state, C undoes the shrinking, and blows up the rounding with it. So the same
 //! xˢ and Pˢ are found another way: the filter's own update is given the `evidence` of the later readings.
 
-use nalgebra::{DMatrix, DVector, Dyn};
-use std::rc::Rc;
+mod evidence;
+mod pass;
 
-use crate::estimate::{Estimate, Uncertainty};
-use crate::evidence::{Evidence, Triangle};
-use crate::factor::Factor;
+use nalgebra::{DMatrix, Dyn};
+
+use crate::estimate::Uncertainty;
 use crate::nonlinear::Unfactored;
-use crate::output::{Keep, Output, Target};
+use crate::output::{Keep, Output, Target, Trace};
 use crate::record::Gaussian;
 use crate::run::Run;
-use crate::settling::Settling;
-use crate::size::add_scaled;
-use crate::trail::{Stage, Trail, Transition};
+use crate::trail::Transition;
 use crate::update::Sensors;
 use crate::watch::Watch;
+use evidence::Triangle;
+use pass::Pass;
 
 /// The backward pass over a finished run, one block at a time. Its traces have only means and variances.
 pub struct Smoother {
@@ -45,7 +45,7 @@ impl Smoother {
         let (rows, n) = (if run.system.can_smooth() { run.rows_done() } else { 0 }, run.system.states());
         let mut output = Output::with_room(&Keep { probes: Vec::new(), ..keep }, rows, n);
         output.grow_to(rows);
-        let trace = |_| crate::Trace { mean: vec![0.0; rows], variance: vec![0.0; rows], ..Default::default() };
+        let trace = |_| Trace { mean: vec![0.0; rows], variance: vec![0.0; rows], ..Default::default() };
         output.traces = keep.probes.iter().map(trace).collect();
         let checkpoints = vec![(Triangle::empty(n), None)];
         Smoother { output, keep, checkpoints, blocks: rows.div_ceil(run.block_length) }
@@ -115,26 +115,7 @@ impl Smoother {
 
     fn pass(&self, run: &Run, block: usize) -> Option<Pass> {
         let (later, unfactored) = self.checkpoints.get(self.blocks.checked_sub(block + 1)?)?.clone();
-        let n = Dyn(run.system.states());
-        Some(Pass {
-            trail: run.trail(block),
-            row: run.block(block).end,
-            stage: None,
-            smoothed: Estimate {
-                x: DVector::zeros(n.0),
-                error: Uncertainty::none(n),
-                members: None,
-                is_settled: false,
-            },
-            variances: vec![0.0; n.0],
-            shift: DVector::zeros(n.0),
-            evidence: Evidence::new(later),
-            sensors: Sensors::new(n),
-            information: Factor::diagonal(n, 0.0),
-            settling: Settling::new(n, false),
-            unfactored,
-            unfactored_gain: None,
-        })
+        Some(Pass::new(run, block, later, unfactored))
     }
 }
 
@@ -148,84 +129,4 @@ fn textbook_gain(filtered: &Uncertainty<Dyn>, next: &Transition, pass: &Pass) ->
         sensors.write_gains(&mut gain, 0..n);
     }
     pass.unfactored_gain.clone().unwrap_or(gain)
-}
-
-/// The backward pass through one block.
-struct Pass {
-    /// The rows that are still to be smoothed.
-    trail: Trail,
-    /// The row last smoothed, which the next three belong to.
-    row: usize,
-    stage: Option<Rc<Stage>>,
-    smoothed: Estimate,
-    variances: Vec<f64>,
-    /// xˢ − x
-    shift: DVector<f64>,
-    evidence: Evidence,
-    /// The evidence, as the update takes it.
-    sensors: Sensors<Dyn>,
-    information: Factor<Dyn>,
-    settling: Settling<Dyn>,
-    /// Takes over from the evidence at a row whose Q is no covariance.
-    unfactored: Option<Unfactored>,
-    unfactored_gain: Option<DMatrix<f64>>,
-}
-
-impl Pass {
-    /// Smooths one more row and returns its index.
-    #[inline(never)]
-    fn step_back(&mut self, run: &Run) -> Option<usize> {
-        let (stage, n) = (self.trail.stages.pop()?, self.variances.len());
-        let start = self.trail.values.len() - 2 * n - stage.sensors.len() / (n + 1);
-        let after = self.stage.replace(stage.clone());
-        let same_motion = after.as_ref().is_some_and(|after| Rc::ptr_eq(&after.transition, &stage.transition));
-        if !(same_motion && after.as_ref().is_some_and(|after| Rc::ptr_eq(&after.sensors, &stage.sensors))) {
-            self.settling.restart();
-        }
-        let is_same = self.settling.settled && after.is_some_and(|after| Rc::ptr_eq(&after, &stage));
-        self.smooth(&stage, is_same);
-
-        let (x, rest) = self.trail.values[start..].split_at(n);
-        let (correction, residuals) = rest.split_at(n);
-        self.smoothed.x.as_mut_slice().copy_from_slice(x);
-        add_scaled(self.smoothed.x.as_mut_slice(), 1.0, self.shift.as_slice());
-        run.system.nonlinear().inspect(|model| model.motion.wrap(self.smoothed.x.as_mut_slice()));
-
-        match &stage.transition.noise {
-            Ok(q) if self.unfactored.is_none() => {
-                if !same_motion {
-                    self.evidence.load_motion(stage.transition.a.as_slice(), q);
-                }
-                if !self.settling.settled {
-                    self.evidence.move_rows(&stage.sensors, same_motion);
-                    self.evidence.later.write_information(&mut self.information);
-                    self.settling.watch(&self.information);
-                }
-                self.evidence.move_values(correction, residuals);
-            }
-            _ => self.unfactored = Some(Unfactored::new(&stage.transition, correction, &self.shift, &self.smoothed)),
-        }
-        self.trail.values.truncate(start);
-        self.row -= 1;
-        Some(self.row)
-    }
-
-    /// Pˢ and xˢ − x. With `is_same`, the gains and Pˢ are those of the row after.
-    fn smooth(&mut self, stage: &Stage, is_same: bool) {
-        self.shift.fill(0.0);
-        let (error, later) = (&mut self.smoothed.error, &self.evidence.later);
-        if let Some(unfactored) = &self.unfactored {
-            error.set(&stage.error);
-            self.unfactored_gain = Some(unfactored.smooth(&mut self.shift, &mut error.p));
-            error.write_variances(&mut self.variances);
-            return;
-        }
-        if !is_same {
-            error.set(&stage.error);
-            self.sensors.load_independent(later.readings());
-            self.sensors.update_error(error);
-            error.write_variances(&mut self.variances);
-        }
-        self.sensors.update_state(&mut self.shift, &later.values, Dyn(self.sensors.count()));
-    }
 }

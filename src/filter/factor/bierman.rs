@@ -1,0 +1,57 @@
+//! The update's arithmetic on a factor.
+
+use super::Factor;
+use super::zeros::{CANCELLED, exact_sum, sum_or_zero};
+use crate::size::{Size, Vector, add_scaled, add_to_each_other, columns_mut, dot};
+
+impl<N: Size> Factor<N> {
+    /// For one reading (Bierman): S = h P hᵀ + r, k = P hᵀ / S, P ← (I − k h) P.
+    /// Returns S and writes k. When S is zero, so is k, and P is left as it was.
+    #[inline(never)]
+    pub fn observe(&mut self, h: &Vector<N>, r: f64, gain: &mut Vector<N>) -> f64 {
+        let n = self.d.len();
+        let (h, gain) = (&h.as_slice()[..n], &mut gain.as_mut_slice()[..n]);
+        gain.fill(0.0);
+        let mut s = r;
+        // The columns before the first state that is read have nothing in its row.
+        let first = if r > 0.0 && n > 6 { h.iter().take_while(|&&h| h == 0.0).count() } else { 0 };
+        for (j, (column, d)) in columns_mut::<N, f64>(&mut self.u).zip(self.d.as_mut_slice()).enumerate().skip(first) {
+            // Below the diagonal there are only zeros, except in P∞, which meets only perfect readings.
+            // Skipping them pays only in a large matrix. The length is kept even, so that sums keep their order.
+            let length = if r > 0.0 && n > 6 { n.min((j | 1) + 1) } else { n };
+            let (column, h, gain) = (&mut column[..length], &h[..length], &mut gain[..length]);
+            let f = if r > 0.0 { dot(h, column) } else { exact_dot(h, column) };
+            let (before, v) = (s, *d * f);
+            s += f * v;
+            if s == 0.0 || f == 0.0 {
+                continue;
+            }
+            *d *= before / s;
+            if r > 0.0 {
+                add_to_each_other(column, -f / before, gain, v);
+            } else if before > 0.0 {
+                eliminate_exactly(column, gain, -f / before, v);
+            } else {
+                add_scaled(gain, v, column);
+            }
+        }
+        if s > 0.0 {
+            gain.iter_mut().for_each(|gain| *gain /= s);
+        }
+        s
+    }
+}
+
+#[inline(never)]
+fn exact_dot(a: &[f64], b: &[f64]) -> f64 {
+    exact_sum(a.iter().zip(b).map(|(a, b)| a * b))
+}
+
+#[inline(never)]
+fn eliminate_exactly(column: &mut [f64], gain: &mut [f64], pull: f64, v: f64) {
+    // Finer than the test for a zero that follows, which must not trip over what is dropped here.
+    let add = |a: f64, b: f64| sum_or_zero([a, b].into_iter(), CANCELLED / 100.0);
+    for (u, gain) in column.iter_mut().zip(gain) {
+        (*u, *gain) = (add(*u, pull * *gain), add(*gain, v * *u));
+    }
+}

@@ -1,0 +1,134 @@
+//! The prediction's arithmetic on a factor.
+
+use wide::f64x2;
+
+use super::Factor;
+use super::zeros::{CANCELLED, exact_sum};
+use crate::size::{Size, Square, Vector, columns, columns_mut, multiply, paired_sum};
+
+/// How much of its possible size an entry may be off by.
+const ROUNDED: f64 = 1e-13;
+/// An unknown direction that the transition has shrunk this far is forgotten, before its square underflows.
+const FADED: f64 = 1e-140;
+
+/// Room for [`Factor::set_moved`], so that the loop never allocates.
+#[derive(Clone)]
+pub struct Scratch<N: Size> {
+    /// [A U | G], with one SIMD lane for each half.
+    halves: Square<N, f64x2>,
+    weights: Vector<N, f64x2>,
+    pivot: Vector<N, f64x2>,
+    weighted: Vector<N, f64x2>,
+    column: Vector<N>,
+}
+
+impl<N: Size> Scratch<N> {
+    pub fn new(n: N) -> Self {
+        Scratch { halves: n.square(), pivot: n.vector(), weights: n.vector(), weighted: n.vector(), column: n.vector() }
+    }
+}
+
+impl<N: Size> Factor<N> {
+    /// P ← A `from` Aᵀ + `noise`, by weighted Gram-Schmidt on the rows of [A U | G] (Thornton).
+    /// `from` must be triangular, and the result is.
+    #[inline(never)]
+    pub fn set_moved(&mut self, a: &Square<N>, from: &Factor<N>, noise: &Factor<N>, scratch: &mut Scratch<N>) {
+        let n = self.d.len();
+        let Scratch { halves, weights, pivot, weighted, column } = scratch;
+        let [weights, pivot, weighted] = [weights, pivot, weighted].map(|vector| &mut vector.as_mut_slice()[..n]);
+        let (column, halves) = (&mut column.as_mut_slice()[..n], &mut halves.as_mut_slice()[..n * n]);
+        for (k, ((u, d), (g, q))) in from.terms().zip(noise.terms()).enumerate() {
+            multiply(column, a.as_slice(), &u[..=k]);
+            for (entry, (&moved, &g)) in halves[k * n..][..n].iter_mut().zip(column.iter().zip(g)) {
+                *entry = f64x2::from_array([moved, g]);
+            }
+            weights[k] = f64x2::from_array([d, q]);
+        }
+
+        self.u.as_mut_slice().fill(0.0);
+        for j in (0..n).rev() {
+            self.u.as_mut_slice()[j * n + j] = 1.0;
+            let d = paired_sum((0..n).map(|k| {
+                pivot[k] = halves[k * n + j];
+                weighted[k] = weights[k] * pivot[k];
+                weighted[k] * pivot[k]
+            }));
+            let (u, later_u) = self.u.as_mut_slice()[j * n..].split_at_mut(n);
+            // Each later state's share in this one, and that state's own variance.
+            let later = (j + 1..n).map(|k| (later_u[(k - j - 1) * n + j], self.d[k]));
+            let explained: f64 = later.clone().map(|(u, d)| u * d * u).sum();
+            let doubtful = d < CANCELLED * CANCELLED * explained;
+            if d < f64::MIN_POSITIVE || (doubtful && is_rounding(halves, weights, &later.collect::<Vec<_>>())) {
+                self.d[j] = 0.0;
+                continue;
+            }
+            self.d[j] = d;
+            let (mut first, pivot) = (0, (&*pivot, &*weighted, d));
+            while first < j {
+                first += match j - first {
+                    _ if cfg!(feature = "stepping-only") => take_out::<1>(halves, first, pivot, u),
+                    4.. => take_out::<4>(halves, first, pivot, u),
+                    3 => take_out::<3>(halves, first, pivot, u),
+                    2 => take_out::<2>(halves, first, pivot, u),
+                    _ => take_out::<1>(halves, first, pivot, u),
+                };
+            }
+        }
+    }
+
+    /// P ← A P Aᵀ, keeping exact zeros exact. The result is not triangular.
+    pub fn move_exactly(&mut self, a: &Square<N>) {
+        let before = self.u.clone();
+        for (column, old) in columns_mut::<N, f64>(&mut self.u).zip(columns::<N, f64>(&before)) {
+            for (i, entry) in column.iter_mut().enumerate() {
+                let moved = exact_sum(old.iter().enumerate().map(|(k, u)| a[(i, k)] * u));
+                *entry = if moved.abs() < FADED { 0.0 } else { moved };
+            }
+        }
+    }
+}
+
+/// Finds the pivot row's share in each of `ROWS` rows from `first`, and takes it out of them. Returns `ROWS`.
+/// Several go at once, so that no sum waits for another.
+#[inline(always)]
+fn take_out<const ROWS: usize>(
+    halves: &mut [f64x2],
+    first: usize,
+    (pivot, weighted, d): (&[f64x2], &[f64x2], f64),
+    shares: &mut [f64],
+) -> usize {
+    let (n, mut sums) = (pivot.len(), [f64x2::splat(-0.0); ROWS]);
+    for (k, &weighted) in weighted.iter().enumerate() {
+        sums.iter_mut().zip(&halves[k * n + first..][..ROWS]).for_each(|(sum, &entry)| *sum += weighted * entry);
+    }
+    let own = sums.map(|sum| paired_sum([sum].into_iter()) / d);
+    for (k, &pivot) in pivot.iter().enumerate() {
+        halves[k * n + first..][..ROWS].iter_mut().zip(own).for_each(|(entry, share)| *entry -= pivot * share);
+    }
+    shares[first..][..ROWS].copy_from_slice(&own);
+    ROWS
+}
+
+/// Whether a row of `halves` is only the rounding left by taking the `later` ones out of it. A small remainder alone
+/// does not show that: beside a vague start it can be real, so each entry is held against its own possible error.
+#[cold]
+#[inline(never)]
+fn is_rounding(halves: &[f64x2], weights: &[f64x2], later: &[(f64, f64)]) -> bool {
+    let n = weights.len();
+    let rows: Vec<f64x2> = ((n - 1 - later.len()) * n..n * n).map(|at| halves[at % n * n + at / n]).collect();
+    let (row, pivots) = rows.split_at(n);
+    let pivots = || pivots.chunks_exact(weights.len()).zip(later).filter(|(_, (_, d))| *d > 0.0);
+    let mut sizes: Vec<f64x2> = row.iter().map(|entry| entry.abs()).collect();
+    for (pivot, &(u, _)) in pivots() {
+        sizes.iter_mut().zip(pivot).for_each(|(size, &entry)| *size += (entry * u).abs());
+    }
+    let mut errors = sizes.clone();
+    for (pivot, &(_, d)) in pivots() {
+        let most = paired_sum(weights.iter().zip(&sizes).zip(pivot).map(|((&w, &size), entry)| w * size * entry.abs()));
+        errors.iter_mut().zip(pivot).for_each(|(error, entry)| *error += entry.abs() * (most / d));
+    }
+    let mut entries = row.iter().zip(errors).zip(weights);
+    entries.all(|((entry, error), &weight)| {
+        ((entry.abs() - error * ROUNDED) * weight).to_array().iter().all(|&e| e <= 0.0)
+    })
+}
