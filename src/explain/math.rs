@@ -49,6 +49,16 @@ impl Math {
         Math::Matrix(Numbers { label: Box::new(label), quantity, cells, shape: value.shape() })
     }
 
+    /// The rows of the tallest matrix in it, or 0 if it has none.
+    pub fn tallest(&self) -> usize {
+        match self {
+            Math::Matrix(numbers) => numbers.cells.len(),
+            Math::Row(items) => items.iter().map(Math::tallest).max().unwrap_or(0),
+            Math::Bracketed(inner) | Math::Power(inner, _) => inner.tallest(),
+            _ => 0,
+        }
+    }
+
     fn bracketed(self) -> Math {
         Math::Bracketed(Box::new(self))
     }

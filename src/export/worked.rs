@@ -4,7 +4,7 @@ use kalman_filter::{Keep, Replay, Run};
 use maud::{DOCTYPE, PreEscaped, html};
 
 use crate::error::{Error, Result};
-use crate::explain::{Card, Context, Equation, forward_cards};
+use crate::explain::{Card, Context, Equation, Math, forward_cards};
 use crate::plot::Timeline;
 use crate::scenario::Scenario;
 use crate::task::{Step, Task};
@@ -103,13 +103,26 @@ impl Worked {
     }
 }
 
-/// One element for each line, so that a long equation wraps.
+/// A line in the pieces that it may wrap between. Matrices of up to four rows fit on paper together.
+fn pieces(math: &Math) -> Vec<maud::Markup> {
+    match math {
+        Math::Row(items) if math.tallest() > 4 => items.iter().flat_map(pieces).collect(),
+        Math::Bracketed(inner) if math.tallest() > 4 => {
+            [vec![html! { mo { "(" } }], pieces(inner), vec![html! { mo { ")" } }]].concat()
+        }
+        _ => vec![math.mathml(false)],
+    }
+}
+
+/// One element or more for each line, so that a long equation wraps.
 pub fn equation_html(equation: &Equation, context: &Context) -> maud::Markup {
     html! {
         p {
             math displaystyle="true" { (equation.name(&context.letters).mathml(false)) }
             @for line in equation.lines(&context.letters, context.format) {
-                " " math displaystyle="true" { mo form="infix" { (line.relation.sign()) } (line.math.mathml(false)) }
+                @for (index, piece) in pieces(&line.math).into_iter().enumerate() {
+                    " " math displaystyle="true" { @if index == 0 { mo form="infix" { (line.relation.sign()) } } (piece) }
+                }
             }
         }
     }

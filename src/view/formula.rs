@@ -16,16 +16,6 @@ pub fn symbol(symbol: Symbol) -> Markup {
     html! { math aria-hidden="true" { (Math::Symbol(symbol).mathml(false)) } }
 }
 
-/// The rows of the tallest matrix in it, or 0 if it has none.
-fn tallest(math: &Math) -> usize {
-    match math {
-        Math::Matrix(numbers) => numbers.cells.len(),
-        Math::Row(items) => items.iter().map(tallest).max().unwrap_or(0),
-        Math::Bracketed(inner) | Math::Power(inner, _) => tallest(inner),
-        _ => 0,
-    }
-}
-
 /// Which neighbour a part of a line stays with when the line wraps.
 #[derive(PartialEq)]
 enum ClingsTo {
@@ -52,7 +42,7 @@ impl Page<'_> {
     /// The relation, then the terms.
     pub(super) fn line(&self, line: &Line, style: Style) -> Markup {
         let relation = line.relation.sign();
-        if tallest(&line.math) == 0 {
+        if line.math.tallest() == 0 {
             let items =
                 if let Math::Row(items) = &line.math { items.as_slice() } else { std::slice::from_ref(&line.math) };
             // A line may break before any sign.
@@ -73,7 +63,7 @@ impl Page<'_> {
     }
 
     fn take_apart(&self, whole: &Math, style: Style, parts: &mut Vec<(ClingsTo, Markup)>) {
-        let rows = tallest(whole);
+        let rows = whole.tallest();
         let bracket = |side: &str, sign: char| html! { span.bracket.(side) style={ "--rows:" (rows) } { (sign) } };
         match whole {
             Math::Operator(' ') => {}

@@ -30,6 +30,13 @@ fn the_worked_solution_has_each_line_of_each_chosen_row() {
     assert!(Worked::new(scenario, Markup::Html, (7, 9)).is_err());
 }
 
+#[test]
+fn a_printed_line_can_wrap_between_large_matrices() {
+    let html = worked(&example("satellites").unwrap(), Markup::Html);
+    let matrices = |math: &str| math.matches("<mtable").count();
+    assert_eq!(html.split("<math").map(matrices).max(), Some(1));
+}
+
 const NASTY: &str = r"</script><img src=x onerror=f()> \input{secret} [a](b) $x$";
 
 fn nasty() -> Scenario {
