@@ -49,5 +49,5 @@ pub fn exact(value: f64) -> String {
 
 /// The nearest number with this many significant digits.
 pub fn significant(value: f64, digits: usize) -> f64 {
-    format!("{value:.*e}", digits.max(1) - 1).parse().unwrap_or(value)
+    kalman_table::float(&format!("{value:.*e}", digits.max(1) - 1)).unwrap_or(value)
 }

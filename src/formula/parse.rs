@@ -166,8 +166,8 @@ impl<'a> Parser<'a> {
             self.at = self.text.len() - digits.len();
             self.take_while(|c| c.is_ascii_digit());
         }
-        let number = self.text[start..self.at].parse();
-        number.map(Formula::Number).map_err(|_| self.error(start, self.at, "This is not a whole number or a decimal."))
+        let number = kalman_table::float(&self.text[start..self.at]).map(Formula::Number);
+        number.ok_or_else(|| self.error(start, self.at, "This is not a whole number or a decimal."))
     }
 
     fn name(&mut self) -> Result<Formula> {

@@ -51,7 +51,7 @@ pub struct Event {
 
 impl Event {
     fn number(&self) -> f64 {
-        self.value.parse().unwrap_or(0.0)
+        kalman_table::float(&self.value).unwrap_or(0.0)
     }
 }
 
