@@ -10,6 +10,9 @@ use crate::error::{Error, Result};
 
 pub fn parse(text: &str) -> Result<Value> {
     serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
+        if error.is_data() {
+            return Error::new("", format!("{error}. Use part of the data."));
+        }
         // Python writes a gap this way.
         let advice = if !cfg!(feature = "stepping-only") && text.contains("NaN") {
             " Write null for a gap, not NaN."

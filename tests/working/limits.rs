@@ -57,6 +57,8 @@ fn the_size_of_a_model() {
 fn the_number_of_rows() {
     assert_limit(10_000_000, "can take 10,000,000", |rows| checked(json!({"forecast": rows - 2})));
     assert_limit(500_000, "can take 500,000", |rows| checked(json!({"model": model(99, 1), "forecast": rows - 2})));
+    let zeros = |count: usize| kalman_playground::json::parse(&format!("[{}0]", "0,".repeat(count - 1))).map(drop);
+    assert_limit(10_000_000, "more than 10,000,000 entries", zeros);
     let wide_truth = checked(json!({"data": {"truth": identity(2, 99)}, "forecast": 9_000_000}));
     assert!(wide_truth.unwrap_err().message.contains("can take 500,000"));
     let long = read(json!({"forecast": 300})).unwrap();
