@@ -34,10 +34,11 @@ function instrument() {
     new Promise((resolve) =>
       requestAnimationFrame(() => {
         const start = performance.now();
-        act();
         const { port1, port2 } = new MessageChannel();
         port1.onmessage = () => resolve(performance.now() - start);
+        // Posted first, so that work which `act` leaves for after the frame is not counted.
         port2.postMessage(null);
+        act();
       }),
     );
   window.until = async (check) => {

@@ -105,8 +105,8 @@ fn multiply_in_runs<const PAIRS: usize>(product: &mut [f64], matrix: &[f64], x: 
     let n = product.len();
     for first in (0..n.div_ceil(2 * PAIRS)).map(|run| (run * 2 * PAIRS).min(n - 2 * PAIRS)) {
         let mut sums = [f64x2::splat(-0.0); PAIRS];
-        for (k, &x) in x.iter().enumerate() {
-            let (entries, _) = matrix[k * n + first..][..2 * PAIRS].as_chunks();
+        for (column, &x) in matrix.chunks_exact(n).zip(x) {
+            let (entries, _) = column[first..][..2 * PAIRS].as_chunks();
             sums.iter_mut().zip(entries).for_each(|(sum, &entry)| *sum += f64x2::from_array(entry) * x);
         }
         product[first..][..2 * PAIRS].copy_from_slice(sums.map(f64x2::to_array).as_flattened());

@@ -37,9 +37,10 @@ function copyRows(rows, width, values) {
  */
 function copy(cells, values, start) {
   for (let index = 0; index < cells.length; index++) {
-    const cell = cells[index] ?? NaN;
-    if (typeof cell !== "number") return false;
-    values[start + index] = cell;
+    const cell = cells[index];
+    if (typeof cell === "number") values[start + index] = cell;
+    else if (cell === null || cell === undefined) values[start + index] = NaN;
+    else return false;
   }
   return true;
 }

@@ -48,14 +48,14 @@ impl<N: Size> Factor<N> {
         self.u.as_mut_slice().fill(0.0);
         for j in (0..n).rev() {
             self.u.as_mut_slice()[j * n + j] = 1.0;
-            let d = paired_sum((0..n).map(|k| {
-                pivot[k] = halves[k * n + j];
-                weighted[k] = weights[k] * pivot[k];
-                weighted[k] * pivot[k]
+            let entries = halves.chunks_exact(n).zip(&*weights).zip(pivot.iter_mut().zip(&mut *weighted));
+            let d = paired_sum(entries.map(|((column, &weight), (pivot, weighted))| {
+                (*pivot, *weighted) = (column[j], weight * column[j]);
+                *weighted * *pivot
             }));
             let (u, later_u) = self.u.as_mut_slice()[j * n..].split_at_mut(n);
             // Each later state's share in this one, and that state's own variance.
-            let later = (j + 1..n).map(|k| (later_u[(k - j - 1) * n + j], self.d[k]));
+            let later = later_u.chunks_exact(n).map(|column| column[j]).zip(self.d.as_slice()[j + 1..].iter().copied());
             let explained: f64 = later.clone().map(|(u, d)| u * d * u).sum();
             let doubtful = d < CANCELLED * CANCELLED * explained;
             if d < f64::MIN_POSITIVE || (doubtful && is_rounding(halves, weights, &later.collect::<Vec<_>>())) {
@@ -98,12 +98,12 @@ fn take_out<const ROWS: usize>(
     shares: &mut [f64],
 ) -> usize {
     let (n, mut sums) = (pivot.len(), [f64x2::splat(-0.0); ROWS]);
-    for (k, &weighted) in weighted.iter().enumerate() {
-        sums.iter_mut().zip(&halves[k * n + first..][..ROWS]).for_each(|(sum, &entry)| *sum += weighted * entry);
+    for (column, &weighted) in halves.chunks_exact(n).zip(weighted) {
+        sums.iter_mut().zip(&column[first..][..ROWS]).for_each(|(sum, &entry)| *sum += weighted * entry);
     }
     let own = sums.map(|sum| paired_sum([sum].into_iter()) / d);
-    for (k, &pivot) in pivot.iter().enumerate() {
-        halves[k * n + first..][..ROWS].iter_mut().zip(own).for_each(|(entry, share)| *entry -= pivot * share);
+    for (column, &pivot) in halves.chunks_exact_mut(n).zip(pivot) {
+        column[first..][..ROWS].iter_mut().zip(own).for_each(|(entry, share)| *entry -= pivot * share);
     }
     shares[first..][..ROWS].copy_from_slice(&own);
     ROWS
