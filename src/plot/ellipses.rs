@@ -47,7 +47,13 @@ pub fn ellipse(plot: &Plot, centre: Blob, spread: Blob) -> Shape {
 
 /// `reading` has an unknown mean along any axis that no sensor reads. It is then a strip.
 pub fn ellipses(size: Size, names: [&str; 2], same_units: bool, moment: &Moment<Blob>, reading: Blob) -> Plot {
-    let all: Vec<Blob> = [moment.previous, moment.prior, reading].into_iter().chain(moment.posterior).collect();
+    // The ellipse moves to the new estimate one calculation before it narrows.
+    let moved = moment.posterior.map(|posterior| Blob {
+        axes: [0, 1].map(|axis| Bell { mean: posterior.axes[axis].mean, ..moment.prior.axes[axis] }),
+        ..moment.prior
+    });
+    let all: Vec<Blob> =
+        [moment.previous, moment.prior, reading].into_iter().chain(moment.posterior).chain(moved).collect();
     let extent = |axis: usize| {
         let settled = moment.posterior.unwrap_or(moment.prior).reach(axis);
         let means = Extent::of(all.iter().map(|blob| blob.axes[axis].mean)).union(settled);

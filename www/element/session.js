@@ -1,7 +1,7 @@
 // A running playground: which module it is in, and the cycle of change, work, drawing and effects.
 import { perform } from "./effects.js";
 import { listen } from "./input.js";
-import { breathe, workAWhile } from "./pace.js";
+import { breathe, frameBudget, workAWhile } from "./pace.js";
 import { Screen } from "./screen.js";
 import { folder, loadAny, loadComplete } from "./shared.js";
 import { recall } from "./shelf.js";
@@ -130,7 +130,7 @@ export class Session {
     try {
       change?.(page);
     } finally {
-      if (workAWhile(() => page.work(), () => page.progress())) this.#keepWorking();
+      if (workAWhile(() => page.work(), () => frameBudget(page.progress()))) this.#keepWorking();
       this.screen.draw(page);
       for (const effect of JSON.parse(page.take_effects())) perform(this, effect);
       this.screen.settleDialog();
