@@ -131,8 +131,8 @@ impl Walk {
         if length > MAX_ROWS {
             return Err(Stop::new(&format!("is too long. The limit is {} rows", grouped(MAX_ROWS))));
         }
-        let is_series = depth == self.path.split('.').count() + 1 && is_series(&self.path);
-        let length = if length > LONG && is_series { self.set_apart(items)?.unwrap_or(length) } else { length };
+        let is_series = || is_series(&self.path) && depth == self.path.split('.').count() + 1;
+        let length = if length > LONG && is_series() { self.set_apart(items)?.unwrap_or(length) } else { length };
         self.spend(length)?;
         let mut list = Vec::with_capacity(length);
         for index in 0..length as u32 {

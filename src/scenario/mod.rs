@@ -22,6 +22,7 @@ mod series;
 mod simulation;
 mod template;
 mod view;
+mod world;
 
 pub use compile::{MAX_CELLS, MAX_ROWS, MAX_SIZE};
 pub use data::{Clock, Data, Labels, Origin, is_series};
@@ -33,10 +34,10 @@ pub use model::{Field, Model};
 pub use nonlinear::{Angles, Rule, Written};
 pub use scale::{Spread, median, resolution};
 pub use series::Series;
-pub(crate) use simulation::World;
 pub use simulation::{Noise, Simulation};
 pub use template::{Shape, Template};
 pub use view::{Notation, Panel, Rival, Tab, Theme, View};
+pub(crate) use world::World;
 
 use kalman_filter::{Keep, Run};
 use serde::{Deserialize, Serialize};
