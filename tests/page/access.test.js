@@ -12,7 +12,11 @@ inEachBrowser("access", ({ open, name }) => {
       const playground = await open(t, site.url, size);
       const check = async (where) => {
         // Otherwise axe-core takes whatever has scrolled under the stepping buttons for a small target.
-        await playground.tab.evaluate(() => scrollTo(0, 0));
+        // A browser may scroll to the caret a frame after the typing, so that is waited for.
+        await playground.tab.evaluate(async () => {
+          for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+          scrollTo(0, 0);
+        });
         await assertAccessible(playground, where);
       };
       const after = async (names, selector) => {
