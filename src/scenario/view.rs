@@ -152,32 +152,19 @@ pub enum Theme {
 impl View {
     /// Takes over what the reader or the page's author has chosen, as against what belongs to the scenario.
     pub fn keep_preferences(&mut self, from: &View) {
-        let View {
-            measurement,
-            calculation,
-            backward,
-            smooth,
-            plot,
-            planar,
-            units,
-            landmarks,
-            sites,
-            bars,
-            compare,
-            ..
-        } = std::mem::take(self);
+        let own = std::mem::take(self);
         *self = View {
-            measurement,
-            calculation,
-            backward,
-            smooth,
-            plot,
-            planar,
-            units,
-            landmarks,
-            sites,
-            bars,
-            compare,
+            measurement: own.measurement,
+            calculation: own.calculation,
+            backward: own.backward,
+            smooth: own.smooth,
+            plot: own.plot,
+            planar: own.planar,
+            units: own.units,
+            landmarks: own.landmarks,
+            sites: own.sites,
+            bars: own.bars,
+            compare: own.compare,
             ..from.clone()
         };
     }
