@@ -68,6 +68,9 @@ inEachBrowser("tuning", ({ open }) => {
     const playground = await open(t, site.url);
     await playground.type("Measurements", "72 74");
     await playground.type("Process noise", "2");
+    // The prediction's cards appear once the complete module has the edit, and they move the tabs.
+    await playground.until(async () => (await playground.texts(".step")).length > 3);
+    await playground.drawn();
     await playground.press("Smooth and compare");
     await playground.press("Smooth, using later data");
     await playground.press("Step through the backward pass");
